@@ -1,0 +1,25 @@
+"""Prints each measured figure beside its target."""
+
+from dataclasses import dataclass
+
+
+@dataclass
+class Report:
+    misses: int = 0
+
+    def at_most(self, what: str, figure: float, target: float, unit: str = "") -> None:
+        self._line(what, figure, f"at most {target:g}", unit, met=figure <= target)
+
+    def at_least(self, what: str, figure: float, target: float, unit: str = "") -> None:
+        self._line(what, figure, f"at least {target:g}", unit, met=figure >= target)
+
+    def note(self, what: str, figure: float, unit: str = "") -> None:
+        """A figure that has no target."""
+        print(f"     {what:64} {figure:9.2f} {unit}", flush=True)
+
+    def finish(self) -> None:
+        raise SystemExit(1 if self.misses else 0)
+
+    def _line(self, what: str, figure: float, target: str, unit: str, *, met: bool) -> None:
+        self.misses += not met
+        print(f"{'ok' if met else 'MISS':4} {what:64} {figure:9.2f} {unit:3} ({target})", flush=True)

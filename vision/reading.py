@@ -1,0 +1,66 @@
+"""What the reader reports: the pieces in one picture, each with its doubt."""
+
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+DieKind = Literal["d6", "d10", "other"]
+BoxXYWH = tuple[int, int, int, int]
+
+RANKS = ("A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K")
+SUITS = ("S", "H", "D", "C")
+CARDS = (*(rank + suit for rank in RANKS for suit in SUITS), "JOKER", "BACK")
+
+
+class _Frozen(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+
+class CardCandidate(_Frozen):
+    card: str
+    probability: float
+
+
+class DieCandidate(_Frozen):
+    kind: DieKind
+    value: int | None
+    probability: float
+
+
+class SeenPiece(_Frozen):
+    sure: bool
+    confidence: float
+    box: BoxXYWH
+
+    @property
+    def centre_xy(self) -> tuple[float, float]:
+        x, y, width, height = self.box
+        return x + width / 2, y + height / 2
+
+
+class SeenCard(SeenPiece):
+    """One physical card, however many of its corners show. `candidates` has the likeliest first."""
+
+    card: str
+    candidates: tuple[CardCandidate, ...] = ()
+    # The whole card, covered parts included, clockwise from a corner with an index.
+    corners_xy: tuple[tuple[float, float], ...] = Field(default=(), exclude=True)
+
+
+class SeenDie(SeenPiece):
+    """One die. `candidates` has the likeliest first, and means nothing if the die is `cocked`."""
+
+    kind: DieKind
+    value: int | None
+    colour: str
+    candidates: tuple[DieCandidate, ...] = ()
+    # Leaning, stacked, or seen from so low an angle that its top face is in doubt. Never sure.
+    cocked: bool = False
+    # The body's colour in CIELAB, to compare with taught examples.
+    lab: tuple[float, float, float] = Field(default=(0.0, 0.0, 0.0), exclude=True)
+
+
+class Reading(_Frozen):
+    px_per_mm: float | None
+    cards: tuple[SeenCard, ...] = ()
+    dice: tuple[SeenDie, ...] = ()
