@@ -1,0 +1,1 @@
+"""The Raspberry Pi appliance: its installer, its service and its self-check."""
