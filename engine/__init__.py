@@ -1,0 +1,1 @@
+"""The rules: a core that every game shares, and one package for each game."""

@@ -1,0 +1,31 @@
+"""Why a command is refused. A refused command changes nothing."""
+
+from pydantic import ValidationError
+
+_MOST_MISTAKES_NAMED = 5
+
+
+class EngineError(Exception):
+    """The root of the engine's errors. Its message is one line for the GM."""
+
+
+class InvalidCommandError(EngineError):
+    """The command is malformed, whatever the state of the game."""
+
+
+class IllegalCommandError(EngineError):
+    """The command is well formed, but the rules do not allow it now."""
+
+
+class StalePromptError(IllegalCommandError):
+    """The prompt is no longer open: a double tap, or a late frame."""
+
+
+def describe_mistakes(error: ValidationError) -> str:
+    """One line that names each wrong field."""
+    mistakes = []
+    for mistake in error.errors(include_url=False)[:_MOST_MISTAKES_NAMED]:
+        field = ".".join(str(part) for part in mistake["loc"])
+        message = mistake["msg"].removeprefix("Value error, ")
+        mistakes.append(f"{field}: {message}" if field else message)
+    return "; ".join(mistakes)

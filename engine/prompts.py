@@ -1,0 +1,129 @@
+"""What the game is waiting for, and the one command that answers."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from engine.errors import IllegalCommandError
+from engine.models import Frozen, Id
+from engine.pieces import MOST_PIECES, Card, Die, PieceKind, card_label
+
+
+class Command(Frozen):
+    """Each subclass narrows `do` to a literal of its own."""
+
+    do: str
+
+
+class Answer(Command):
+    """Answers a prompt or takes an offer, with one of: cards, dice, a choice, a number, virtual."""
+
+    do: Literal["answer"] = "answer"
+    prompt: Id
+    cards: tuple[Card, ...] = Field(default=(), max_length=MOST_PIECES)
+    dice: tuple[Die, ...] = Field(default=(), max_length=MOST_PIECES)
+    choice: Id | None = None
+    number: int | None = None
+    # The engine draws or rolls.
+    virtual: bool = False
+
+
+class Wanted(Frozen):
+    """The pieces that would answer a prompt, and where the camera looks for them."""
+
+    kind: PieceKind
+    count: int = 1
+    # Fewer will do: a new prompt then asks for the rest.
+    partial: bool = False
+    # None is the dice tray. Lane 0 is the actor's; a lane past the table's last means the last.
+    lane: int | None = None
+    # The legal cards, or faces.
+    values: tuple[str | int, ...]
+    # Groups of values that give the same outcome, so that doubt within one need not be settled.
+    equivalent: tuple[tuple[str | int, ...], ...] = ()
+    # Each die must have one of these colours. Empty when colour does not matter.
+    colours: tuple[str, ...] = ()
+
+
+class Choice(Frozen):
+    id: str
+    label: str
+
+
+class NumberWanted(Frozen):
+    """A typed number that would answer a prompt, such as a count of successes."""
+
+    label: str
+    least: int = 0
+    most: int
+
+
+class Prompt(Frozen):
+    """Who must do what now. Its id depends only on where play stands, and survives GM edits."""
+
+    id: str
+    # A character's id, or None for the GM or a hazard.
+    owner: str | None
+    # A whole line for the screen: "Eric: roll 9 dice".
+    text: str
+    # Alternatives: any one of them answers.
+    wanted: tuple[Wanted, ...] = ()
+    choices: tuple[Choice, ...] = ()
+    number: NumberWanted | None = None
+    can_be_virtual: bool = False
+    # An offer never blocks play, and lapses when play moves on.
+    is_offer: bool = False
+    # For the GM alone: left out of public views, and never answered by the camera.
+    secret: bool = False
+    # Prompts that share this reveal together: cards lie face down first, and each owner uses
+    # their own lane. The engine holds each answer back until it has them all.
+    together: str | None = None
+    # Odds or advice, removed from public views.
+    gm_note: str = ""
+
+    def wanted_by(self, answer: Answer) -> Wanted | None:
+        """The alternative that an answer's pieces belong to."""
+        if not (answer.cards or answer.dice):
+            return None
+        is_card = bool(answer.cards)
+        return next((each for each in self.wanted if (each.kind == "card") == is_card), None)
+
+    def check(self, answer: Answer) -> None:
+        """Raises IllegalCommandError unless the answer is one that this prompt asked for."""
+        has_number, has_choice = answer.number is not None, answer.choice is not None
+        if sum(map(bool, (answer.cards, answer.dice, has_choice, has_number, answer.virtual))) != 1:
+            raise IllegalCommandError("Answer with one of: cards, dice, choice, number, virtual.")
+        if answer.cards or answer.dice:
+            self._check_pieces(answer)
+        elif answer.number is not None:
+            if self.number is None:
+                raise IllegalCommandError(f"A number does not answer “{self.text}”.")
+            if not self.number.least <= answer.number <= self.number.most:
+                span = f"{self.number.least} to {self.number.most}"
+                raise IllegalCommandError(f"{self.number.label}: give a number from {span}.")
+        elif answer.virtual:
+            if not self.can_be_virtual:
+                raise IllegalCommandError(f"There is nothing to draw or roll for “{self.text}”.")
+        elif all(choice.id != answer.choice for choice in self.choices):
+            known = ", ".join(choice.id for choice in self.choices) or "none"
+            raise IllegalCommandError(
+                f"“{answer.choice}” does not answer “{self.text}”. Choices: {known}."
+            )
+
+    def _check_pieces(self, answer: Answer) -> None:
+        wanted = self.wanted_by(answer)
+        what = "cards" if answer.cards else "dice"
+        if wanted is None:
+            raise IllegalCommandError(f"{what.capitalize()} do not answer “{self.text}”.")
+        count = len(answer.cards or answer.dice)
+        if count > wanted.count or (count < wanted.count and not wanted.partial):
+            raise IllegalCommandError(f"Wrong number of {what}: {count}, not {wanted.count}.")
+        for card in answer.cards:
+            if card not in wanted.values:
+                raise IllegalCommandError(f"{card_label(card)} is not in this deck.")
+        for die in answer.dice:
+            if die.value not in wanted.values:
+                raise IllegalCommandError(f"A {wanted.kind} has no {die.value}.")
+            if wanted.colours and die.colour not in wanted.colours:
+                known = ", ".join(wanted.colours)
+                raise IllegalCommandError(f"The die's colour must be one of: {known}.")

@@ -1,0 +1,73 @@
+"""One command at work: the state it may change, its draws and what it has to say."""
+
+from collections.abc import Iterable
+from typing import Generic
+
+from engine.chance import Chance
+from engine.explanations import Audience, Line, LineKind, Result, Shown
+from engine.pieces import Die, PieceKind
+from engine.state import StateT
+
+# A result is cut to its newer half past this, so that the state stays small.
+_LONGEST_RESULT = 160
+
+
+class Step(Generic[StateT]):
+    """Rules change `state` freely: if they raise, the whole step is thrown away."""
+
+    def __init__(self, state: StateT, chance: Chance) -> None:
+        self.state = state
+        self.chance = chance
+        self.lines: list[Line] = []
+        self.shown: list[Shown] = []
+
+    def begin(self, title: str, *, secret: bool = False) -> None:
+        """Clears the last result from the screens and starts a new one."""
+        self.state.result = Result()
+        self.say(title, kind="title", secret=secret)
+
+    def say(
+        self, text: str, *, kind: LineKind = "sum", secret: bool = False, ruling: str = ""
+    ) -> None:
+        """Adds a line to the result on the screens, and to the log."""
+        line = Line(text=text, audience=_audience(secret), kind=kind, ruling=ruling)
+        self.lines.append(line)
+        lines = self.state.result.lines
+        lines.append(line)
+        if len(lines) > _LONGEST_RESULT:
+            del lines[1 : _LONGEST_RESULT // 2]
+
+    def note(self, text: str, *, secret: bool = False) -> None:
+        """Adds a line to the log alone, for an edit that is no part of the action."""
+        self.lines.append(Line(text=text, audience=_audience(secret)))
+
+    def show(
+        self,
+        kind: PieceKind,
+        *,
+        prompt: str | None,
+        owner: str | None,
+        cards: Iterable[str] = (),
+        dice: Iterable[Die] = (),
+        virtual: bool = False,
+        secret: bool = False,
+    ) -> None:
+        """Puts pieces on the screens, and in the log that the charts of rolls are made from."""
+        shown = Shown(
+            prompt=prompt,
+            owner=owner,
+            kind=kind,
+            cards=tuple(cards),
+            dice=tuple(dice),
+            virtual=virtual,
+            audience=_audience(secret),
+        )
+        self.shown.append(shown)
+        on_screen = self.state.result.shown
+        on_screen.append(shown)
+        if len(on_screen) > _LONGEST_RESULT:
+            del on_screen[: _LONGEST_RESULT // 2]
+
+
+def _audience(secret: bool) -> Audience:
+    return "gm" if secret else "public"
