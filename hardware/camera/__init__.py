@@ -1,16 +1,23 @@
 """Pi, USB and mock cameras behind one protocol."""
 
 import os
+import re
 from pathlib import Path
+
+import cv2
 
 from hardware.camera.frame import Camera, Frame, Image
 from hardware.camera.mock import FolderCamera, VideoCamera
+from hardware.camera.picamera import PiCamera
 from hardware.errors import CameraAbsent
 
 __all__ = ["Camera", "FolderCamera", "Frame", "Image", "VideoCamera", "open_camera"]
 
 # Failures reach the caller as one CameraError; the libraries' own chatter would fill the journal.
 os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
+os.environ.setdefault("LIBCAMERA_LOG_LEVELS", "*:FATAL")
+os.environ.setdefault("OPENCV_VIDEOIO_V4L_SELECT_TIMEOUT", "4")
+cv2.setLogLevel(1)
 
 
 def open_camera(source: str, *, mains_hz: int = 50, live: bool = True) -> Camera | None:
@@ -20,7 +27,13 @@ def open_camera(source: str, *, mains_hz: int = 50, live: bool = True) -> Camera
     """
     if source == "none":
         return None
-    path = Path(source).expanduser()
+    if source == "picamera":
+        return PiCamera(mains_hz=mains_hz)
+    if usb := re.fullmatch(r"usb:([0-9]{1,3})", source):
+        from hardware.camera.usb import UsbCamera  # Needs fcntl, which Windows lacks.
+
+        return UsbCamera(int(usb[1]), mains_hz=mains_hz)
+    path = Path(source)
     if path.is_dir():
         return FolderCamera(path, live=live)
     if path.is_file():

@@ -24,7 +24,7 @@ def gpio_factory() -> Factory:
     """lgpio by name: it alone drives a Pi 5, and gpiozero would fall back with a mere warning."""
     try:
         # Importing lgpio makes a pipe in the working directory, which may not be writable.
-        with contextlib.chdir(os.environ.get("RUNTIME_DIRECTORY") or tempfile.mkdtemp()):
+        with tempfile.TemporaryDirectory() as writable, contextlib.chdir(writable):
             import lgpio
             from gpiozero.pins.lgpio import LGPIOFactory
     except ImportError as error:
