@@ -27,3 +27,7 @@ class CameraStalled(CameraError):
 
 class PanelError(HardwareError):
     pass
+
+
+class PinBusy(PanelError):
+    pass

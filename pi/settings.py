@@ -65,7 +65,9 @@ def load_settings(
         "panel": {"buttons": buttons},
         "server": {"data": data, "host": host, "port": port},
     }
-    _check(written, f"{file}: ")
+    data_as_written = _check(written, f"{file}: ").server.data
+    if file and data is None:
+        options["server"]["data"] = file.absolute().parent / data_as_written
     for section, values in options.items():
         given = {key: value for key, value in values.items() if value is not None}
         written[section] = written.get(section, {}) | given

@@ -34,7 +34,7 @@ def open_camera(source: str, *, mains_hz: int = 50, live: bool = True) -> Camera
 
         return UsbCamera(int(usb[1]), mains_hz=mains_hz)
     path = Path(source)
-    if path.is_dir():
+    if source and path.is_dir():
         return FolderCamera(path, live=live)
     if path.is_file():
         return VideoCamera(path, live=live)

@@ -55,7 +55,7 @@ class PanelButton:
 
     @property
     def is_stuck(self) -> bool:
-        return bool((self.device.active_time or 0) > STUCK_S)
+        return bool(self.device.is_pressed) and time.monotonic() - self._pressed_at > STUCK_S
 
     def push(self, *, long: bool) -> None:
         """Drives a mock pin."""

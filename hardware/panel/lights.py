@@ -62,6 +62,7 @@ class Lights:
         self._lock = threading.RLock()
         self._closed = threading.Event()
         self._thread = threading.Thread(target=self._animate, name="lights", daemon=True)
+        self._refresh()
         self._thread.start()
 
     def show(self, lights: Mapping[int, Light]) -> None:

@@ -8,7 +8,7 @@ from typing import Any
 from gpiozero import LED, Button, Factory
 from gpiozero.pins.mock import MockFactory
 
-from hardware.errors import PanelError
+from hardware.errors import PanelError, PinBusy
 from hardware.panel.buttons import PanelButton, Press
 from hardware.panel.lights import Light, Lights, Status
 from hardware.panel.pins import ButtonPin, LedPin, PanelSettings
@@ -50,7 +50,7 @@ class Panel:
             )
         except Exception as error:  # lgpio's errors share no base class with gpiozero's.
             cure = "turn SPI off" if 7 <= pin.gpio <= 11 else "stop the program that holds it"
-            raise PanelError(
+            raise PinBusy(
                 f"GPIO{pin.gpio} (panel.{pin.key}) cannot be used ({error}): "
                 f"{cure}, or choose another pin"
             ) from error
@@ -126,4 +126,8 @@ class Panel:
 
     def close(self) -> None:
         """Turns the lights off and frees the pins."""
+        # Told one by one, gpiozero's hold threads would take a tenth of a second each to end.
+        for button in self._buttons.values():
+            if hold_thread := getattr(button.device, "_hold_thread", None):
+                hold_thread.stopping.set()
         self._opened.close()

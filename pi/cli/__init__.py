@@ -12,6 +12,7 @@ COMMANDS = {
     "serve": "Watch a real table and serve the dashboard.",
     "read": "Read the cards and dice in still pictures.",
     "play": "Apply a script of commands and print each outcome.",
+    "doctor": "Check the Pi, camera, buttons and reader, and say how to mend them.",
 }
 
 # Each package's root exception. Its message is written for the user.
