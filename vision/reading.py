@@ -1,6 +1,6 @@
 """What the reader reports: the pieces in one picture, each with its doubt."""
 
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -10,6 +10,14 @@ BoxXYWH = tuple[int, int, int, int]
 RANKS = ("A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K")
 SUITS = ("S", "H", "D", "C")
 CARDS = (*(rank + suit for rank in RANKS for suit in SUITS), "JOKER", "BACK")
+
+
+class Overhead(NamedTuple):
+    """Where the camera hangs: above this pixel of the picture, at this height."""
+
+    x_px: float
+    y_px: float
+    height_mm: float
 
 
 class _Frozen(BaseModel):

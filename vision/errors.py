@@ -1,0 +1,9 @@
+"""What can go wrong between a picture and its pieces."""
+
+
+class VisionError(Exception):
+    """The root of this package's errors. The message is one line, fit to show a user."""
+
+
+class PictureError(VisionError):
+    """A file that is missing, damaged, too large or no picture."""

@@ -1,0 +1,1 @@
+"""Draws cards, dice and tables for the demo, the tests and training."""
