@@ -1,6 +1,7 @@
 """A Raspberry Pi camera module, through picamera2."""
 
 import contextlib
+import gc
 import logging
 import os
 from collections import deque
@@ -104,6 +105,7 @@ class PiCamera(DeviceCamera):
             # A failed start leaves this pipe open, and a busy camera is tried again and again.
             with contextlib.suppress(AttributeError):
                 os.close(device.notifyme_w)
+                device.notifymeread.close()
             cause = error.__cause__ or error.__context__ or error
             if "busy" in str(cause).lower():
                 raise CameraBusy(f"{self.name} is in use by another program: stop it") from error
@@ -171,3 +173,4 @@ class PiCamera(DeviceCamera):
         for step in ("cancel_all_and_flush", "stop", "close"):
             with contextlib.suppress(Exception):
                 getattr(device, step)()
+        gc.collect()  # picamera2 leaves open files in reference cycles.

@@ -145,8 +145,12 @@ main() {
     # A mistake in the settings stops the upgrade here, while the old server is still running.
     finish check
     if [[ $option == --hotspot ]]; then add_hotspot; else remove_hotspot; fi
+    local pin
+    pin=$(/usr/local/bin/tableside pin --show)
     start_service
-    runuser -u tableside -- "$VENV/bin/python" -I -m pi.install.finish welcome
+    finish welcome
+    echo "GM's PIN:   $pin"
+    echo "Check the camera and buttons with: sudo tableside doctor"
 }
 
 export TABLESIDE_SETTINGS=$SETTINGS

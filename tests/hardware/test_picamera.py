@@ -40,7 +40,8 @@ def module(monkeypatch):
             self.controls, self.calls, self.exposure = {}, [], 1000.0
 
         def __getattr__(self, name):
-            assert name in ("start", "stop", "close", "cancel_all_and_flush")
+            if name not in ("start", "stop", "close", "cancel_all_and_flush"):
+                raise AttributeError(name)
             return lambda: self.calls.append(name)
 
         create_video_configuration = dict
