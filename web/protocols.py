@@ -86,6 +86,7 @@ class Campaign(Protocol):
         """Replaces an entry's command, as one undo step. Describes what no longer fits."""
 
     def entry(self, entry: int) -> Entry: ...
+    def position_before(self, entry: int) -> Position[Any]: ...
 
     def recent(self, count: int, *, before: int | None = None) -> list[Entry]:
         """Entries that stand, the newest first."""
@@ -124,6 +125,9 @@ class Table(Protocol):
 
         Returns its result or raises its error, having set the lights and told the listeners.
         """
+
+    def correct(self, entry: int, command: Mapping[str, Any]) -> list[str]:
+        """Runs `Campaign.correct`, and lets the camera learn from its mistake."""
 
     def listen(self, on_change: Callable[[], None]) -> None:
         """Calls back, from any thread, after each change to the game or to `camera`."""

@@ -118,6 +118,11 @@ class Campaign:
                 raise NotFoundError(f"The log has no entry {entry}.")
             return self._journal.newest_first(entry, 1)[0]
 
+    def position_before(self, entry: int) -> Position[Any]:
+        with self._lock:
+            parent, _ = self._journal.links(self.entry(entry).id)
+            return self._position_at(parent)
+
     def recent(self, count: int, *, before: int | None = None) -> list[Entry]:
         with self._lock:
             head = (

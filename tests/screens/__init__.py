@@ -1,0 +1,1 @@
+"""Fixtures for tests of the dashboard, with and without a browser."""

@@ -1,0 +1,155 @@
+"""Who may ask for what. Every route needs the GM's PIN unless it is marked `public`."""
+
+import ipaddress
+import re
+import secrets
+import socket
+from collections.abc import Callable
+from typing import Any, TypeVar
+from urllib.parse import urlsplit
+
+from flask import Blueprint, Flask, current_app, g, redirect, render_template, request, url_for
+from werkzeug.wrappers import Response
+
+from web.errors import WebError
+from web.guesses import Guesses
+from web.wiring import wiring
+
+COOKIE = "tableside_gm"
+SIGNED_IN_S = 180 * 24 * 3600
+
+_HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'self'; img-src 'self' data: blob:; style-src 'self' 'unsafe-inline'; "
+        "base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+    ),
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Referrer-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+}
+
+_View = TypeVar("_View", bound=Callable[..., Any])
+blueprint = Blueprint("access", __name__)
+
+
+class ForbiddenError(WebError):
+    status = 403
+
+
+class PinNeededError(WebError):
+    status = 401
+
+
+def public(view: _View) -> _View:
+    """Opens a route to anyone on the network. It must show no secret and change nothing."""
+    view.is_public = True  # type: ignore[attr-defined]
+    return view
+
+
+def is_gm() -> bool:
+    if "is_gm" not in g:
+        g.is_gm = _is_demo_visitor() or _holds_token() or _sends_pin()
+    return bool(g.is_gm)
+
+
+def guard(app: Flask) -> None:
+    app.extensions["guesses"] = Guesses()
+    app.before_request(_admit)
+    app.after_request(_harden)
+    app.register_blueprint(blueprint)
+
+
+def _admit() -> Response | None:
+    if not _is_our_name(request.host):
+        raise ForbiddenError("Open Tableside by the Pi's IP address, or by its .local name.")
+    if _is_cross_site():
+        raise ForbiddenError("Requests from other sites are refused.")
+    # A request that matches no route goes on to its 404.
+    if request.endpoint in (None, "static"):
+        return None
+    if getattr(current_app.view_functions[str(request.endpoint)], "is_public", False) or is_gm():
+        return None
+    if request.method == "GET" and "text/html" in request.headers.get("Accept", ""):
+        return redirect(url_for("access.sign_in"))
+    raise PinNeededError("This needs the GM's PIN.")
+
+
+def _harden(response: Response) -> Response:
+    response.headers.update(_HEADERS)
+    response.headers.setdefault("Cache-Control", "no-store")
+    return response
+
+
+def _is_our_name(host: str) -> bool:
+    """A stranger's DNS can point any name here, but not an address or a local name."""
+    try:
+        name = (urlsplit(f"//{host}").hostname or "").rstrip(".")
+    except ValueError:
+        return False
+    own = re.escape(socket.gethostname().lower().partition(".")[0])
+    # Avahi numbers the name when two machines claim it.
+    local = rf"localhost|{own}(-\d+)?(\.(local|lan|home|home\.arpa|localdomain))?"
+    return bool(re.fullmatch(local, name)) or _address(name) is not None
+
+
+def _address(text: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:
+    try:
+        return ipaddress.ip_address(text)
+    except ValueError:
+        return None
+
+
+def _is_cross_site() -> bool:
+    if origin := request.headers.get("Origin"):
+        return origin.partition("://")[2].lower() != request.host.lower()
+    is_a_link = request.method == "GET" and request.headers.get("Sec-Fetch-Mode") == "navigate"
+    return request.headers.get("Sec-Fetch-Site") in ("cross-site", "same-site") and not is_a_link
+
+
+def _is_demo_visitor() -> bool:
+    address = _address(request.remote_addr or "")
+    return wiring().demo and address is not None and address.is_loopback
+
+
+def _holds_token() -> bool:
+    held = request.cookies.get(COOKIE)
+    return held is not None and secrets.compare_digest(held.encode(), wiring().pin.token.encode())
+
+
+def _sends_pin() -> bool:
+    sent = request.authorization
+    return sent is not None and sent.type == "bearer" and _is_right(sent.token or "")
+
+
+def _is_right(guess: str) -> bool:
+    guesses: Guesses = current_app.extensions["guesses"]
+    digits = "".join(guess.split())
+    return guesses.check(request.remote_addr or "", lambda: wiring().pin.matches(digits))
+
+
+@blueprint.route("/login", methods=["GET", "POST"])
+@public
+def sign_in() -> Response | tuple[str, int]:
+    refusal: WebError | None = None
+    if request.method == "POST":
+        try:
+            if _is_right(request.form.get("pin", "")):
+                response = redirect(url_for("play.gm_page"), 303)
+                token = wiring().pin.token
+                response.set_cookie(COOKIE, token, SIGNED_IN_S, httponly=True, samesite="Lax")
+                return response
+            refusal = PinNeededError("That is not the PIN.")
+        except WebError as error:
+            refusal = error
+    elif is_gm():
+        return redirect(url_for("play.gm_page"))
+    return render_template(
+        "pages/sign_in.html", refusal=refusal
+    ), refusal.status if refusal else 200
+
+
+@blueprint.post("/logout")
+def sign_out() -> Response:
+    response = current_app.json.response({})
+    response.delete_cookie(COOKIE)
+    return response

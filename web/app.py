@@ -1,0 +1,98 @@
+"""The Flask app factory."""
+
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+from flask import (
+    Blueprint,
+    Flask,
+    Response,
+    g,
+    jsonify,
+    redirect,
+    render_template,
+    request,
+    url_for,
+)
+from flask.typing import ResponseReturnValue
+from jinja2 import StrictUndefined
+from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
+
+from engine.errors import EngineError, IllegalCommandError
+from engine.pieces import card_label
+from web import access
+from web.errors import WebError
+from web.live import Live, live
+from web.pages import campaigns, corrections, join, log, party, play, rig
+from web.protocols import Panel, Pin, Table
+from web.wiring import NoCampaignError, Wiring
+
+# A route that takes an upload raises its own `request.max_content_length`.
+MOST_BYTES_A_REQUEST = 256 * 1024
+
+
+def create_app(
+    table: Table,
+    pin: Pin,
+    *,
+    panel: Panel | None = None,
+    power_off: Callable[[], object] | None = None,
+    blueprints: Iterable[Blueprint] = (),
+    demo: bool = False,
+) -> Flask:
+    app = Flask("web")
+    app.config["MAX_CONTENT_LENGTH"] = MOST_BYTES_A_REQUEST
+    app.json.sort_keys = False  # type: ignore[attr-defined]
+    app.extensions["tableside"] = Wiring(table, pin, panel, power_off, demo)
+    app.extensions["live"] = Live(app)
+    table.listen(app.extensions["live"].announce)
+
+    access.guard(app)
+    for blueprint in (*_PAGES, *blueprints):
+        app.register_blueprint(blueprint)
+    for refusal in (EngineError, WebError, HTTPException):
+        app.register_error_handler(refusal, _refuse)
+    app.after_request(_stamp)
+    _set_up_templates(app)
+    return app
+
+
+_PAGES = [page.blueprint for page in (play, corrections, party, campaigns, log, join, rig)]
+
+
+def _set_up_templates(app: Flask) -> None:
+    app.jinja_options = {"undefined": StrictUndefined, "trim_blocks": True, "lstrip_blocks": True}
+    static = Path(str(app.static_folder))
+    environment = app.jinja_env
+    environment.filters["card_label"] = card_label
+    environment.globals["static_files"] = {
+        file.relative_to(static).as_posix() for file in static.rglob("*.*")
+    }
+    environment.globals["ui"] = environment.get_template("ui.html").module
+    environment.globals["pads"] = environment.get_template("pads.html").module
+
+
+def _stamp(response: Response) -> Response:
+    """Tells the GM's page which update will show its change."""
+    if request.method == "POST" and g.get("is_gm"):
+        response.headers["Tableside-Version"] = str(live().version)
+    return response
+
+
+def _refuse(error: Exception) -> ResponseReturnValue:
+    message, status = str(error), 400
+    if isinstance(error, RequestEntityTooLarge):
+        limit_kb = (request.max_content_length or 0) // 1024
+        limit = f"{limit_kb // 1024} MB" if limit_kb >= 1024 else f"{limit_kb} KB"
+        message, status = f"That is too large: the limit is {limit}.", 413
+    elif isinstance(error, HTTPException):
+        message, status = error.description or error.name, error.code or 500
+    elif isinstance(error, WebError):
+        status = error.status
+    elif isinstance(error, IllegalCommandError):
+        status = 409
+    if "text/html" not in request.headers.get("Accept", ""):
+        return jsonify(error=message), status
+    if isinstance(error, NoCampaignError):
+        return redirect(url_for("campaigns.page"))
+    return render_template("pages/refused.html", message=message), status

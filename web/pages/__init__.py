@@ -1,0 +1,1 @@
+"""The dashboard's pages, each with the requests that it makes."""

@@ -1,0 +1,81 @@
+"""The shelf of campaigns: the first run, switching, backing up and restoring."""
+
+from tempfile import TemporaryFile
+from typing import Any
+
+from flask import Blueprint, Response, render_template, request, send_file
+
+from engine.models import Frozen, Id, Name
+from engine.registry import game_ids, load_game
+from web import scenes
+from web.errors import WebError
+from web.wiring import body, change, wiring
+
+MOST_BYTES_AN_IMPORT = 256 * 2**20
+
+blueprint = Blueprint("campaigns", __name__)
+
+
+class NewCampaign(Frozen):
+    game: Id
+    name: Name | None = None
+
+
+class NewName(Frozen):
+    name: Name
+
+
+@blueprint.get("/gm/campaigns")
+def page() -> str:
+    return render_template(
+        "pages/campaigns.html",
+        listings=wiring().table.shelf.listings(),
+        games={game: load_game(game) for game in game_ids()},
+        **scenes.context("gm"),
+    )
+
+
+@blueprint.post("/api/campaigns")
+def create() -> dict[str, Any]:
+    new, table = body(NewCampaign), wiring().table
+    name = new.name or load_game(new.game).title
+    return {"id": table.run(lambda: table.shelf.create(name, new.game)).id}
+
+
+@blueprint.post("/api/campaigns/<campaign>/<any(open, restore, discard):action>")
+def manage(campaign: str, action: str) -> dict[str, Any]:
+    table = wiring().table
+    table.run(lambda: getattr(table.shelf, action)(campaign))
+    return {}
+
+
+@blueprint.post("/api/rename")
+def rename() -> dict[str, Any]:
+    name = body(NewName).name
+    change(lambda campaign: campaign.rename(name))
+    return {}
+
+
+@blueprint.get("/api/campaigns/<campaign>/export")
+def export(campaign: str) -> Response:
+    file = TemporaryFile()  # noqa: SIM115 (the response closes it)
+    try:
+        wiring().table.shelf.export(campaign, file)
+    except BaseException:
+        file.close()
+        raise
+    file.seek(0)
+    name = f"{campaign}.tableside.zip"
+    return send_file(file, "application/zip", as_attachment=True, download_name=name)
+
+
+@blueprint.post("/api/campaigns/import")
+def adopt() -> dict[str, Any]:
+    request.max_content_length = MOST_BYTES_AN_IMPORT
+    if "file" not in request.files:
+        raise WebError("Choose a campaign's export.")
+    table = wiring().table
+    # Not in turn: a long import must not hold up play, and touches no open campaign.
+    listing = table.shelf.adopt(request.files["file"].stream)
+    table.run(lambda: None)
+    return {"id": listing.id, "notice": f"Added “{listing.name}”."}

@@ -1,0 +1,80 @@
+"""What one audience sees now, as JSON or as a page. A public scene holds only the public view."""
+
+from functools import cache
+from importlib import import_module
+from importlib.util import find_spec
+from typing import Any
+
+from flask import current_app, render_template
+
+from engine.explanations import Audience
+from engine.views import View
+from web.wiring import wiring
+
+ENTRIES_ON_GM_PAGE = 8
+
+
+def state(audience: Audience) -> dict[str, Any]:
+    table = wiring().table
+    scene: dict[str, Any] = {"campaign": None, "camera": table.camera(audience)}
+    if campaign := table.shelf.current:
+        now = campaign.now
+        scene |= now.position.view(audience).model_dump(mode="json")
+        scene["campaign"] = campaign.name
+        if audience == "gm":
+            scene |= {"revision": now.revision, "can_undo": now.can_undo, "can_redo": now.can_redo}
+    return scene
+
+
+def context(audience: Audience) -> dict[str, Any]:
+    """The variables of every template, a game's own included."""
+    wired = wiring()
+    campaign = wired.table.shelf.current
+    variables: dict[str, Any] = {
+        "gm": audience == "gm",
+        "demo": wired.demo,
+        "has_mock_panel": bool(wired.panel and wired.panel.is_mock),
+        "camera": wired.table.camera(audience),
+        "campaign_name": campaign.name if campaign else None,
+        "view": None,
+    }
+    if campaign is None:
+        return variables
+    now = campaign.now
+    view = now.position.view(audience)
+    variables |= {
+        "view": view,
+        "board": view.board,
+        "names": {member.id: member.name for member in view.roster},
+    }
+    if audience == "gm":
+        variables |= {"game": now.position.game, "moment": now, "campaign": campaign}
+    return variables | _games_own(view)
+
+
+def play_page(audience: Audience) -> str:
+    """The part of the scoreboard, or of the GM's page, that each update replaces."""
+    try:
+        variables = context(audience)
+        if audience == "public":
+            return render_template("play/scoreboard.html", **variables)
+        campaign = variables.get("campaign")
+        entries = campaign.recent(ENTRIES_ON_GM_PAGE) if campaign else []
+        return render_template("play/gm.html", entries=entries, **variables)
+    except Exception:
+        if current_app.testing:
+            raise
+        # A page that cannot be drawn must still offer the way back.
+        current_app.logger.exception("The page could not be drawn")
+        return render_template("play/broken.html", gm=audience == "gm")
+
+
+def _games_own(view: View) -> dict[str, Any]:
+    module = _view_code(view.game)
+    return dict(module.context(view)) if module else {}
+
+
+@cache
+def _view_code(game: str) -> Any:
+    name = f"web.games.{game}"
+    return import_module(name) if find_spec(name) else None

@@ -1,0 +1,75 @@
+"""Waitress, set up for many long streams."""
+
+import logging
+import os
+import socket
+from threading import Event
+
+import waitress.server
+from flask import Flask
+from waitress import wasyncore
+
+from web.errors import WebError
+from web.live import MOST_STREAMS
+from web.pages.campaigns import MOST_BYTES_AN_IMPORT
+
+_THREADS_FOR_REQUESTS = 8
+
+
+class Server:
+    """Listens from the moment it is made, and answers while `run` runs."""
+
+    def __init__(self, app: Flask, host: str, port: int) -> None:
+        self._app = app
+        self._sockets: dict[int, wasyncore.dispatcher] = {}
+        self._is_closing = Event()
+        self._is_idle = Event()
+        self._is_idle.set()
+        # A burst of page loads is no cause for a warning.
+        logging.getLogger("waitress.queue").setLevel(logging.ERROR)
+        try:
+            listener = socket.create_server((host, port), family=_family(host))
+        except OSError as error:
+            reason = os.strerror(error.errno) if (error.errno or 0) > 0 else error.strerror
+            raise WebError(f"Cannot listen on {host}, port {port}: {reason}.") from error
+        self.effective_port: int = listener.getsockname()[1]
+        self._waitress = waitress.server.create_server(
+            app,
+            map=self._sockets,
+            sockets=[listener],
+            threads=sum(MOST_STREAMS.values()) + _THREADS_FOR_REQUESTS,
+            connection_limit=500,
+            # Lets a stream see that its screen has gone, without writing to it.
+            channel_request_lookahead=1,
+            max_request_body_size=MOST_BYTES_AN_IMPORT + 2**20,
+            outbuf_high_watermark=2**20,
+            ident="Tableside",
+        )
+
+    def run(self) -> None:
+        """Returns once another thread calls `close`."""
+        self._is_idle.clear()
+        try:
+            while not self._is_closing.is_set():
+                wasyncore.loop(timeout=1, map=self._sockets, use_poll=True, count=1)
+        finally:
+            self._is_idle.set()
+
+    def close(self) -> None:
+        if self._is_closing.is_set():
+            return
+        self._is_closing.set()
+        self._app.extensions["live"].close()
+        self._waitress.pull_trigger()  # type: ignore[union-attr]
+        self._is_idle.wait(2)
+        self._waitress.task_dispatcher.shutdown(timeout=2)
+        for each in list(self._sockets.values()):
+            each.handle_close()
+
+
+def _family(host: str) -> socket.AddressFamily:
+    return socket.AF_INET6 if ":" in host else socket.AF_INET
+
+
+def create_server(app: Flask, host: str, port: int) -> Server:
+    return Server(app, host, port)

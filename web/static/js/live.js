@@ -1,0 +1,118 @@
+// Keeps the page in step with the table, and says so loudly when it is not.
+import { morph } from "./morph.js";
+import { refreshPanel } from "./panel.js";
+
+const SILENCE_MS = 6000;
+const RETRY_MS = 1000;
+
+const listeners = [];
+let source, timer, feed, latest;
+let shownVersion = -1;
+let waiting = [];
+
+/** Calls back with each update, `{camera, ...}`, once the page shows it. */
+export function onUpdate(listener) {
+  listeners.push(listener);
+  if (latest) listener(latest);
+}
+
+/** Resolves once the page shows that version of the game, or has given up on it. */
+export function shows(version) {
+  if (!source || version <= shownVersion) return Promise.resolve();
+  return new Promise((resolve) => waiting.push({ version, resolve }));
+}
+
+export function connect(url) {
+  feed = url;
+  open();
+  // A browser has six connections for all its tabs, so one that is out of sight gives its own up.
+  document.addEventListener("visibilitychange", () => (document.hidden ? close() : open()));
+  addEventListener("pagehide", close);
+  addEventListener("pageshow", ({ persisted }) => persisted && open());
+  addEventListener("online", open);
+  addEventListener("offline", lost);
+}
+
+function open() {
+  close();
+  source = new EventSource(feed);
+  source.onmessage = ({ data }) => {
+    heard();
+    show(JSON.parse(data));
+  };
+  source.addEventListener("beat", heard);
+  source.onerror = () => {
+    const wasRefused = source.readyState === EventSource.CLOSED;
+    lost();
+    if (wasRefused) signInIfAsked();
+  };
+  timer = setTimeout(lost, SILENCE_MS);
+  // Granted only on localhost or HTTPS.
+  navigator.wakeLock?.request().catch(() => {});
+}
+
+function close() {
+  clearTimeout(timer);
+  source?.close();
+  source = null;
+  release(Infinity);
+}
+
+function heard() {
+  clearTimeout(timer);
+  timer = setTimeout(lost, SILENCE_MS);
+  setOffline(false);
+}
+
+function lost() {
+  close();
+  setOffline(true);
+  timer = setTimeout(open, RETRY_MS);
+}
+
+function setOffline(isOffline) {
+  document.getElementById("offline").hidden = !isOffline;
+}
+
+async function signInIfAsked() {
+  const response = await fetch(location.href, { method: "HEAD" }).catch(() => null);
+  if (response?.status === 401) location.assign("/login");
+}
+
+// Updates are shown one at a time, and the newest wins.
+let next, isShowing;
+
+async function show(update) {
+  next = update;
+  if (isShowing) return;
+  isShowing = true;
+  try {
+    while (next) {
+      [latest, next] = [next, null];
+      const html = latest.html ?? (await refetched());
+      if (html) morph(document.getElementById("live"), html);
+      await refreshPanel();
+      for (const listener of listeners) listener(latest);
+      shownVersion = latest.version;
+      release(shownVersion);
+      document.documentElement.dataset.connected = "";
+    }
+  } finally {
+    isShowing = false;
+  }
+}
+
+async function refetched() {
+  if (document.querySelector("[data-static]")) return null;
+  try {
+    const page = await (await fetch(location.href)).text();
+    return new DOMParser().parseFromString(page, "text/html").getElementById("live")?.innerHTML;
+  } catch {
+    return null;
+  }
+}
+
+function release(version) {
+  for (const each of waiting) if (each.version <= version) each.resolve();
+  waiting = waiting.filter((each) => each.version > version);
+}

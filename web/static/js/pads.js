@@ -1,0 +1,28 @@
+// Gathers the cards or dice tapped on a pad, and answers when there are enough.
+import { isDoubleTap, send } from "./commands.js";
+
+document.addEventListener("click", (event) => {
+  const button = event.target.closest("[data-pad] button");
+  if (!button) return;
+  const pad = button.closest("[data-pad]");
+  const gathered = pad.querySelector(".gathered");
+  const count = Number(pad.dataset.count);
+
+  if (!gathered) {
+    if (!isDoubleTap(event)) answer(pad, [button]);
+  } else if (gathered.contains(button)) {
+    button.remove();
+  } else {
+    if (button.dataset.piece && gathered.children.length < count) {
+      gathered.append(Object.assign(button.cloneNode(true), { title: "Take back" }));
+    }
+    const pieces = [...gathered.children];
+    const isDone = pieces.length === count || ("sendPad" in button.dataset && pieces.length);
+    if (isDone) answer(pad, pieces).then((reply) => reply && gathered.replaceChildren());
+  }
+});
+
+function answer(pad, keys) {
+  const pieces = keys.map((key) => JSON.parse(key.dataset.piece));
+  return send(pad, { do: "answer", prompt: pad.dataset.prompt, [pad.dataset.pad]: pieces });
+}
