@@ -50,7 +50,7 @@ class Live:
             "state": Feed("public", lambda: scenes.state("public")),
             "scoreboard": Feed("public", lambda: _page("public")),
             "gm-state": Feed("gm", lambda: scenes.state("gm")),
-            "gm-page": Feed("gm", lambda: _page("gm")),
+            "gm": Feed("gm", lambda: _page("gm")),
             "gm-pulse": Feed("gm", lambda: _pulse("gm")),
         }
 

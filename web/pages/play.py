@@ -18,8 +18,7 @@ blueprint = Blueprint("play", __name__)
 @blueprint.get("/")
 @public
 def scoreboard() -> str:
-    html = live().drawn("scoreboard")["html"]
-    return render_template("play/screen.html", html=html, screen="scoreboard", feed="/live")
+    return _screen("scoreboard", "/live")
 
 
 @blueprint.get("/live")
@@ -44,13 +43,12 @@ def events() -> Response:
 def gm_page() -> ResponseReturnValue:
     if wiring().table.shelf.current is None:
         return redirect(url_for("campaigns.page"))
-    html = live().drawn("gm-page")["html"]
-    return render_template("play/screen.html", html=html, screen="gm", feed="/gm/live")
+    return _screen("gm", "/gm/live")
 
 
 @blueprint.get("/gm/live")
 def gm_page_events() -> Response:
-    return live().stream("gm-page")
+    return live().stream("gm")
 
 
 @blueprint.get("/gm/pulse")
@@ -95,3 +93,8 @@ def undo() -> dict[str, Any]:
 def redo() -> dict[str, Any]:
     change(lambda campaign: campaign.redo())
     return {}
+
+
+def _screen(name: str, feed: str) -> str:
+    html, demo = live().drawn(name)["html"], wiring().demo
+    return render_template("play/screen.html", html=html, screen=name, feed=feed, demo=demo)
