@@ -43,6 +43,8 @@ class Wanted(Frozen):
     equivalent: tuple[tuple[str | int, ...], ...] = ()
     # Each die must have one of these colours. Empty when colour does not matter.
     colours: tuple[str, ...] = ()
+    # Cards or colours that belong to the game but not to this prompt, each with the reason.
+    barred: dict[str, str] = {}
 
 
 class Choice(Frozen):
@@ -118,6 +120,9 @@ class Prompt(Frozen):
         count = len(answer.cards or answer.dice)
         if count > wanted.count or (count < wanted.count and not wanted.partial):
             raise IllegalCommandError(f"Wrong number of {what}: {count}, not {wanted.count}.")
+        for piece in (*answer.cards, *(die.colour for die in answer.dice)):
+            if piece in wanted.barred:
+                raise IllegalCommandError(wanted.barred[piece])
         for card in answer.cards:
             if card not in wanted.values:
                 raise IllegalCommandError(f"{card_label(card)} is not in this deck.")

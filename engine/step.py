@@ -1,15 +1,15 @@
 """One command at work: the state it may change, its draws and what it has to say."""
 
 from collections.abc import Iterable
-from typing import Generic
+from typing import Generic, TypeVar
 
 from engine.chance import Chance
 from engine.explanations import Audience, Line, LineKind, Result, Shown
 from engine.pieces import Die, PieceKind
 from engine.state import StateT
 
-# A result is cut to its newer half past this, so that the state stays small.
-_LONGEST_RESULT = 160
+_MOST_KEPT = 100
+_Kept = TypeVar("_Kept", Line, Shown)
 
 
 class Step(Generic[StateT]):
@@ -32,10 +32,7 @@ class Step(Generic[StateT]):
         """Adds a line to the result on the screens, and to the log."""
         line = Line(text=text, audience=_audience(secret), kind=kind, ruling=ruling)
         self.lines.append(line)
-        lines = self.state.result.lines
-        lines.append(line)
-        if len(lines) > _LONGEST_RESULT:
-            del lines[1 : _LONGEST_RESULT // 2]
+        _keep(self.state.result.lines, line)
 
     def note(self, text: str, *, secret: bool = False) -> None:
         """Adds a line to the log alone, for an edit that is no part of the action."""
@@ -63,10 +60,17 @@ class Step(Generic[StateT]):
             audience=_audience(secret),
         )
         self.shown.append(shown)
-        on_screen = self.state.result.shown
-        on_screen.append(shown)
-        if len(on_screen) > _LONGEST_RESULT:
-            del on_screen[: _LONGEST_RESULT // 2]
+        _keep(self.state.result.shown, shown)
+
+
+def _keep(kept: list[_Kept], newest: _Kept) -> None:
+    """Keeps the state small. Each audience has its own limit, or secrets would show by crowding."""
+    kept.append(newest)
+    if len(kept) > _MOST_KEPT:
+        alike = [index for index, each in enumerate(kept) if each.audience == newest.audience]
+        if len(alike) > _MOST_KEPT:
+            # The first is the title.
+            del kept[alike[1]]
 
 
 def _audience(secret: bool) -> Audience:
