@@ -1,0 +1,1 @@
+"""The rules of Scion, as its introductory adventure gives them."""
