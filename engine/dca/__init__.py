@@ -1,0 +1,1 @@
+"""Dragons Conquer America."""

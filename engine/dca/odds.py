@@ -1,0 +1,73 @@
+"""The exact chance that the cards still to come add up to enough. Jokers are replaced."""
+
+from collections import Counter
+from fractions import Fraction
+from functools import lru_cache
+from math import comb
+
+from engine.dca.decks import DECK, FACES
+from engine.dca.state import DcaState
+from engine.dca.tasks import Piece
+
+_VALUES = {card: Piece(card=card).value for card in DECK}
+# How many cards of each value, from the joker's 0 to 6.
+Pile = tuple[int, ...]
+
+
+def chance_to_add(state: DcaState, points: int, cards: int) -> Fraction:
+    """The chance that `cards` more from the GM's deck, or from the bag, add at least `points`."""
+    if state.house_rules.gm_plays_with == "dice":
+        return chance_with_dice(points, cards)
+    return chance_with_cards(points, cards, pile_without(*state.gm_discards))
+
+
+def pile_without(*discards: str) -> Pile:
+    left = Counter(value for card, value in _VALUES.items() if card not in discards)
+    return tuple(left[value] for value in range(7))
+
+
+@lru_cache(maxsize=1024)
+def chance_with_dice(points: int, dice: int) -> Fraction:
+    ways = [1]
+    for _ in range(dice):
+        ways = [sum(ways[max(0, total - 6) : total]) for total in range(len(ways) + 6)]
+    return Fraction(sum(ways[max(0, points) :]), 6**dice)
+
+
+@lru_cache(maxsize=1024)
+def chance_with_cards(points: int, cards: int, pile: Pile) -> Fraction:
+    if points <= cards or points > 6 * cards:
+        return Fraction(points <= cards)
+    numbered = sum(pile[1:])
+    if cards <= numbered:
+        enough = sum(ways for total, ways in _totals(cards, pile).items() if total >= points)
+        return Fraction(enough, comb(numbered, cards))
+    # The deck runs out. Whichever card comes last stays out of the new one.
+    points -= sum(value * count for value, count in enumerate(pile))
+    chance = Fraction()
+    for last, count in enumerate(pile):
+        if count:
+            shuffled = tuple(n - (value == last) for value, n in enumerate(pile_without()))
+            chance += count * chance_with_cards(points, cards - numbered, shuffled)
+    return chance / sum(pile)
+
+
+@lru_cache(maxsize=256)
+def _totals(cards: int, pile: Pile) -> Counter[int]:
+    """In how many ways `cards` of the pile make each total."""
+    ways: list[Counter[int]] = [Counter({0: 1}), *(Counter() for _ in range(cards))]
+    for value in FACES:
+        for _ in range(pile[value]):
+            for taken in range(cards, 0, -1):
+                for total, count in ways[taken - 1].items():
+                    ways[taken][total + value] += count
+    return ways[cards]
+
+
+def percent(chance: Fraction) -> str:
+    """Never rounds a doubt to a certainty."""
+    if chance in (0, 1):
+        return f"{chance * 100}%"
+    return (
+        "under 1%" if chance < 0.005 else "over 99%" if chance >= 0.995 else f"{float(chance):.0%}"
+    )

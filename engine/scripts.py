@@ -1,0 +1,51 @@
+"""Scripts: commands written by hand, one JSON object a line."""
+
+import json
+from typing import Any
+
+from engine.errors import IllegalCommandError, InvalidCommandError
+from engine.position import Position
+from engine.prompts import Prompt
+
+LONGEST_LINE = 100_000
+
+
+def parse_line(line: str) -> dict[str, Any] | None:
+    """The line's command, or None for a blank line or a # comment."""
+    if len(line) > LONGEST_LINE:
+        raise InvalidCommandError(f"A line holds at most {LONGEST_LINE:,} characters.")
+    line = line.strip()
+    if not line or line.startswith("#"):
+        return None
+    try:
+        fields = json.loads(line)
+    except (ValueError, RecursionError) as error:
+        raise InvalidCommandError(f"This is not JSON: {getattr(error, 'msg', error)}.") from None
+    if not isinstance(fields, dict):
+        raise InvalidCommandError('A command is a JSON object, such as {"do": "add", ...}.')
+    return fields
+
+
+def with_prompt(position: Position[Any], fields: dict[str, Any]) -> dict[str, Any]:
+    """Finds the prompt for an answer that gives only `who`, or that fits only one."""
+    if fields.get("do") != "answer" or "prompt" in fields:
+        return fields
+    answer = {key: value for key, value in fields.items() if key != "who"}
+    theirs = [
+        each for each in position.asked.values() if fields.get("who", each.owner) == each.owner
+    ]
+    fitting = [each for each in theirs if _takes(each, fields)]
+    # Let a prompt that does not fit give its own reason.
+    candidates = [each for each in fitting if not each.is_offer] or fitting
+    candidates = candidates or [each for each in theirs if not each.is_offer][:1]
+    if len(candidates) == 1 or (candidates and "who" in fields):
+        return {**answer, "prompt": candidates[0].id}
+    waiting = "; ".join(each.text for each in candidates or position.prompts) or "nothing"
+    problem = "Say who answers" if candidates else "No open prompt takes that answer"
+    raise IllegalCommandError(f"{problem}. Waiting for: {waiting}.")
+
+
+def _takes(prompt: Prompt, fields: dict[str, Any]) -> bool:
+    if "choice" in fields:
+        return any(choice.id == fields["choice"] for choice in prompt.choices)
+    return prompt.number is not None if "number" in fields else bool(prompt.wanted)
