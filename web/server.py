@@ -33,6 +33,7 @@ class Server:
             reason = os.strerror(error.errno) if (error.errno or 0) > 0 else error.strerror
             raise WebError(f"Cannot listen on {host}, port {port}: {reason}.") from error
         self.effective_port: int = listener.getsockname()[1]
+        app.config["LISTENS_ON"] = listener.getsockname()[0]
         self._waitress = waitress.server.create_server(
             app,
             map=self._sockets,

@@ -13,6 +13,9 @@ COMMANDS = {
     "read": "Read the cards and dice in still pictures.",
     "play": "Apply a script of commands and print each outcome.",
     "doctor": "Check the Pi, camera, buttons and reader, and say how to mend them.",
+    "pin": "Draw a new PIN for the GM, or show the present one.",
+    "export": "Back up a whole campaign to a file.",
+    "import": "Restore a campaign from an export.",
 }
 
 # Each package's root exception. Its message is written for the user.

@@ -33,11 +33,21 @@ class Shelf:
         self._troubles: dict[str, str] = {}
         if resume:
             # What will not open is listed with its trouble, and the dashboard still starts.
-            with suppress(FileNotFoundError, UnicodeError, WebError):
-                self.open(self._last_opened.read_text("utf-8"))
+            with suppress(WebError):
+                self.open(self._last_opened_id())
 
     def listings(self) -> list[Listing]:
         return [self._listing(campaign) for campaign in self._ids()]
+
+    def find(self, typed: str | None) -> Listing:
+        """By id or name; with neither, the only campaign or the one that was last open."""
+        ids = self._ids()
+        if not ids:
+            raise NotFoundError(f"There is no campaign in {self._data}.")
+        if typed is None:
+            return self._listing(ids[0] if len(ids) == 1 else self._last_opened_id())
+        named = [each for each in self.listings() if each.name.casefold() == typed.casefold()]
+        return named[0] if len(named) == 1 and typed not in ids else self._listing(typed)
 
     def create(self, name: str, game: str) -> Campaign:
         name, start = campaign_name(name), Position.new(load_game(game))
@@ -103,6 +113,12 @@ class Shelf:
     def close(self) -> None:
         if self.current:
             self._close_if_open(self.current.id)
+
+    def _last_opened_id(self) -> str:
+        try:
+            return self._last_opened.read_text("utf-8")
+        except (FileNotFoundError, UnicodeError) as error:
+            raise NotFoundError(f"Name a campaign: {', '.join(self._ids())}.") from error
 
     def _close_if_open(self, campaign: str) -> None:
         if self.current and self.current.id == campaign:

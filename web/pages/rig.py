@@ -1,3 +1,82 @@
-from flask import Blueprint
+"""The table itself: joining screens, testing the buttons and LEDs, and shutting down."""
+
+from typing import Any
+
+from flask import Blueprint, render_template
+
+from engine.models import Frozen
+from web import scenes
+from web.errors import NotFoundError
+from web.protocols import Panel
+from web.wiring import body, wiring
 
 blueprint = Blueprint("rig", __name__)
+
+
+class Led(Frozen):
+    gpio: int
+
+
+class Push(Frozen):
+    gpio: int
+    long: bool = False
+
+
+class ButtonTest(Frozen):
+    on: bool
+
+
+@blueprint.get("/gm/table")
+def page() -> str:
+    wired = wiring()
+    return render_template(
+        "pages/table.html",
+        mirror=wired.panel.mirror() if wired.panel else None,
+        can_power_off=wired.power_off is not None,
+        **scenes.context("gm"),
+    )
+
+
+@blueprint.get("/gm/table/mirror")
+def mirror() -> str:
+    return render_template("pages/_mirror.html", mirror=_panel().mirror())
+
+
+@blueprint.post("/api/panel/led")
+def light_led() -> dict[str, Any]:
+    _panel("leds", gpio := body(Led).gpio).test_led(gpio)
+    return {}
+
+
+@blueprint.post("/api/panel/push")
+def push() -> dict[str, Any]:
+    pushed = body(Push)
+    panel = _panel("buttons", pushed.gpio)
+    if not panel.is_mock:
+        raise NotFoundError("Only mock buttons can be pushed from a screen.")
+    panel.push(pushed.gpio, long=pushed.long)
+    return {}
+
+
+@blueprint.post("/api/panel/test")
+def test_buttons() -> dict[str, Any]:
+    _panel().test_buttons(body(ButtonTest).on)
+    return {}
+
+
+@blueprint.post("/api/power-off")
+def power_off() -> dict[str, Any]:
+    switch = wiring().power_off
+    if switch is None:
+        raise NotFoundError("Only an installed Raspberry Pi can be shut down from here.")
+    switch()
+    return {"notice": "Shutting down. Unplug the Pi when its green light stays off."}
+
+
+def _panel(kind: str = "", gpio: int = 0) -> Panel:
+    panel = wiring().panel
+    if panel is None:
+        raise NotFoundError("This table has no buttons or LEDs.")
+    if kind and all(each["gpio"] != gpio for each in panel.mirror()[kind]):
+        raise NotFoundError(f"None of the panel's {kind} is on GPIO{gpio}.")
+    return panel

@@ -1,0 +1,25 @@
+"""`tableside export`"""
+
+from pathlib import Path
+
+import click
+
+from pi.cli.data_option import data_option
+from pi.store.shelf import Shelf
+
+
+@click.command()
+@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
+@click.option("--campaign", help="Its id or name, if not the one that was last open.")
+@data_option
+def command(file: Path, campaign: str | None, data: Path) -> None:
+    """Back up a whole campaign as a new ZIP FILE. Play can go on meanwhile."""
+    shelf = Shelf(data, resume=False)
+    listing = shelf.find(campaign)
+    with file.open("xb") as stream:
+        try:
+            shelf.export(listing.id, stream)
+        except BaseException:
+            file.unlink()
+            raise
+    click.echo(f"Wrote “{listing.name}” to {file}")

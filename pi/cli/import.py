@@ -1,0 +1,22 @@
+"""`tableside import`"""
+
+from pathlib import Path
+
+import click
+
+from pi.cli.data_option import data_option
+from pi.store.shelf import Shelf
+from web.errors import WebError
+
+
+@click.command()
+@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
+@data_option
+def command(file: Path, data: Path) -> None:
+    """Restore an exported campaign beside the others. None of them is replaced."""
+    with file.open("rb") as stream:
+        try:
+            listing = Shelf(data, resume=False).adopt(stream)
+        except WebError as error:
+            raise WebError(f"{file}: {error}") from error
+    click.echo(f"Added “{listing.name}” as {listing.id}. Open it from the Campaigns page.")

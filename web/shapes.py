@@ -1,0 +1,100 @@
+"""What each field of a sheet may hold, from its model's JSON schema.
+
+The editors draw their forms from a shape, and character files are read against one.
+"""
+
+from dataclasses import dataclass, field, replace
+from functools import cache
+from typing import Any, Literal
+
+from pydantic import BaseModel
+
+from engine.effects import Json
+
+Kind = Literal["object", "map", "list", "choice", "number", "flag", "text"]
+_KINDS: dict[str, Kind] = {"integer": "number", "number": "number", "boolean": "flag"}
+
+
+@dataclass(frozen=True)
+class Shape:
+    kind: Kind
+    title: str = ""
+    help: str = ""
+    default: Any = None
+    # Left blank, it is null, or it is left out.
+    blank: Literal["null", "omit"] | None = None
+    # A number's range, or a text's or a list's length.
+    least: int | None = None
+    most: int | None = None
+    options: tuple[Any, ...] = ()
+    # Ready-made values: the printed weapons, the usual skills.
+    examples: tuple[Any, ...] = ()
+    fields: dict[str, "Shape"] = field(default_factory=dict)
+    # Of a list or a map.
+    item: "Shape | None" = None
+
+    @property
+    def is_plain(self) -> bool:
+        return self.kind not in ("object", "map", "list")
+
+    def at(self, path: list[str]) -> "Shape":
+        """The shape of a nested field, looking through lists and maps. Raises KeyError."""
+        if not path:
+            return self
+        return self.item.at(path) if self.item else self.fields[path[0]].at(path[1:])
+
+
+@cache
+def shape_of(model: type[BaseModel]) -> Shape:
+    schema = model.model_json_schema()
+    return _shape(schema, schema.get("$defs", {}), "")
+
+
+def label(value: Any) -> str:
+    """ "left_arm" gives "Left arm", and an object gives its name."""
+    if isinstance(value, dict):
+        return label(value.get("name") or next(iter(value.values()), ""))
+    text = str(value).replace("_", " ")
+    return text.replace("-", " ").capitalize() if text.islower() else text
+
+
+def _shape(schema: Json, definitions: Json, key: str) -> Shape:
+    # A class's name and docstring are for programmers; only the field's own words are shown.
+    title = schema.get("title", "")
+    if title in ("", key.replace("_", " ").title()):
+        title = label(key)
+    words = {"title": title, "help": schema.get("description", "") if key else ""}
+    alternatives = [each for each in schema.get("anyOf", ()) if each.get("type") != "null"]
+    is_nullable = len(alternatives) < len(schema.get("anyOf", ()))
+    schema = _followed((alternatives[0] if alternatives else {}) | schema, definitions)
+
+    shape = Shape(
+        _KINDS.get(schema.get("type", ""), "text"),
+        default=schema.get("default"),
+        blank="null" if is_nullable else None,
+        least=schema.get("minimum", schema.get("minLength", schema.get("minItems"))),
+        most=schema.get("maximum", schema.get("maxLength", schema.get("maxItems"))),
+        examples=tuple(schema.get("examples", ())),
+        **words,
+    )
+    if "enum" in schema or "const" in schema:
+        return replace(shape, kind="choice", options=tuple(schema.get("enum") or [schema["const"]]))
+    if "properties" in schema:
+        fields = {key: _shape(each, definitions, key) for key, each in schema["properties"].items()}
+        return replace(shape, kind="object", fields=fields)
+    if schema.get("type") == "array":
+        return replace(shape, kind="list", item=_shape(schema.get("items", {}), definitions, ""))
+    if isinstance(schema.get("additionalProperties"), dict):
+        item = _shape(schema["additionalProperties"], definitions, "")
+        if keys := _followed(schema.get("propertyNames", {}), definitions).get("enum"):
+            fields = {key: replace(item, title=label(key), blank="omit") for key in keys}
+            return replace(shape, kind="object", fields=fields)
+        return replace(shape, kind="map", item=item)
+    return shape
+
+
+def _followed(schema: Json, definitions: Json) -> Json:
+    if "$ref" not in schema:
+        return schema
+    definition: Json = definitions[schema["$ref"].rpartition("/")[2]]
+    return definition | schema
