@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from engine.dca.confrontations import open_confrontation, weigh
+from engine.dca.decks import plays_itself
 from engine.dca.fighter import Fighter
 from engine.dca.sides import (
     Advantages,
@@ -208,8 +209,12 @@ def counter(step: DcaStep, command: Counter) -> None:
     side = counter_side(state, task, command)
     name = state.character(command.who).name
     earlier = task.side_of(command.who)
-    if earlier and (earlier.pieces or earlier.face_down or earlier.passed or earlier.spells):
-        raise IllegalCommandError(f"{name} has already played.")
+    if earlier and (earlier.pieces or earlier.face_down or earlier.spells):
+        # An NPC that draws by itself may have flipped before the GM could say otherwise.
+        if earlier.spells or not plays_itself(state, earlier.who):
+            raise IllegalCommandError(f"{name} has already played.")
+        if side:
+            side.pieces = earlier.pieces
     place = next((i for i, each in enumerate(task.counters) if each is earlier), len(task.counters))
     task.counters[place : place + 1] = [side] if side else []
     if side is None:

@@ -5,7 +5,7 @@ from engine.dca.confrontations import lowest, odds_note
 from engine.dca.desk import Desk, desk_for
 from engine.dca.fighter import OPEN_POSSESSION, Fighter
 from engine.dca.state import DcaState
-from engine.dca.tasks import Check, Checker, Confrontation, Piece, Side
+from engine.dca.tasks import Check, Checker, Confrontation, Piece, Side, Single
 from engine.dca.turns import initiative, is_ready, order, queue_of_turns
 from engine.dca.words import ADVANTAGE, HEALTH_LABELS, counted, spoken
 from engine.explanations import Audience
@@ -69,6 +69,7 @@ class Board(Frozen):
     round: int | None
     figures: tuple[Figure, ...]
     contest: Contest | None
+    singles: tuple[Single, ...]
     # What the GM can declare. None in public.
     desk: Desk | None
 
@@ -89,6 +90,7 @@ def board_for(state: DcaState, audience: Audience) -> Board:
             if is_gm or not each.hidden
         ),
         contest=_contest(state, is_gm),
+        singles=tuple(each for each in state.singles if is_gm or not each.secret),
         desk=desk_for(state) if is_gm else None,
     )
 

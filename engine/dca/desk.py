@@ -1,13 +1,75 @@
 """What the GM can declare now, worked out here so that no screen computes a rule."""
 
 from engine.dca import decks
+from engine.dca.abilities import POWERS
+from engine.dca.fighter import Fighter
+from engine.dca.gear import Weapon
+from engine.dca.sides import unarmed, usual_weapon
 from engine.dca.state import DcaState
+from engine.dca.turns import may_act, order
 from engine.models import Frozen
 
 
+class Arms(Frozen):
+    """A character's choices for an attack."""
+
+    weapons: tuple[Weapon, ...]
+    usual: str
+    # Standing opponents, the last one attacked first.
+    targets: tuple[str, ...]
+
+
 class Desk(Frozen):
+    # Something must be finished or cancelled before the next action.
+    is_busy: bool
+    # Whose turn it is, and who could go instead, being tied with them.
+    actor: str | None
+    tied: tuple[str, ...]
+    arms: Arms | None
+    may_rush: tuple[str, ...]
+    # The powers that can be added to the confrontation, by who knows them.
+    reactions: dict[str, tuple[str, ...]]
     cards_in_deck: int
 
 
 def desk_for(state: DcaState) -> Desk:
-    return Desk(cards_in_deck=len(decks.DECK) - len(state.gm_discards))
+    round_, task = state.round, state.confrontation
+    actor, *others = (may_act(state) if round_ and not state.agenda else []) or [None]
+    can_rush = round_ and not (round_.turns or state.agenda)
+    return Desk(
+        is_busy=bool(state.agenda),
+        actor=actor.id if actor else None,
+        tied=tuple(each.id for each in others if each and round_ and each.id not in round_.waiting),
+        arms=arms_of(state, actor) if actor else None,
+        may_rush=tuple(
+            each.id
+            for each in order(state)
+            if can_rush
+            and round_
+            and not each.npc
+            and each.is_fighting
+            and each.id not in round_.rush
+        ),
+        reactions={
+            fighter.id: tuple(key for key in fighter.powers if POWERS[key].timing == "reaction")
+            for side in (task.sides if task else [])
+            if not (side.pieces or side.passed) and (fighter := state.fighter(side.who))
+        },
+        cards_in_deck=len(decks.DECK) - len(state.gm_discards),
+    )
+
+
+def arms_of(state: DcaState, fighter: Fighter) -> Arms:
+    # Someone under a demon's control turns on their own side.
+    attacks_foes = fighter.is_foe == bool(fighter.controlled_by)
+    opponents = [
+        each.id
+        for each in state.characters.values()
+        if each.present and each.is_standing and each.is_foe == attacks_foes and each is not fighter
+    ]
+    loaded = (weapon for weapon in fighter.weapons if weapon.name not in fighter.unloaded)
+    return Arms(
+        weapons=(*loaded, unarmed(state)),
+        usual=usual_weapon(state, fighter).name,
+        targets=tuple(sorted(opponents, key=lambda who: who != fighter.last_target)),
+    )

@@ -6,7 +6,7 @@ from engine.dca.hands import discard
 from engine.dca.health import injure_at
 from engine.dca.powers import bring_forth
 from engine.dca.state import DcaState, DcaStep, tell
-from engine.dca.tasks import Flip
+from engine.dca.tasks import Flip, Single
 from engine.dca.turns import initiative
 from engine.dca.words import LOCATIONS, spoken
 from engine.prompts import Answer, Choice, Prompt
@@ -18,6 +18,14 @@ _ASKS = {
     "summon": "{name}: {flip} to summon",
     "drain": "GM: {flip} in secret, for {name}'s lost Spirit",
     "award": "GM: {flip} for {name}'s Spirit",
+}
+_MEANINGS = {
+    "injury": "{name}'s {location}",
+    "random_injury": "{name}'s {location}, cursed",
+    "rush": "{name} Rushes",
+    "summon": "{name} summons",
+    "drain": "{name}'s lost Spirit",
+    "award": "{name}'s Spirit",
 }
 
 
@@ -67,6 +75,12 @@ def answer(step: DcaStep, task: Flip, given: Answer | None) -> None:
         tell(step, f"That is {piece.label}, which {why}: take another.", secret=secret)
         return
     state.agenda.pop(0)
+    meaning = _MEANINGS[task.purpose].format(name=fighter.name, location=spoken(location))
+    state.singles = [
+        *(each for each in state.singles if each.secret != secret),
+        *[each for each in state.singles if each.secret == secret][-1:],
+        Single(piece=piece, meaning=meaning, secret=secret),
+    ]
     if is_injury:
         tell(step, f"Location: {piece.label}.", secret=secret)
         injure_at(step, fighter, location)

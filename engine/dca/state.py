@@ -4,7 +4,16 @@ from typing import TypeAlias
 
 from engine.dca.fighter import Fighter
 from engine.dca.sheet import DcaHouseRules
-from engine.dca.tasks import Aftermath, Check, Confrontation, Contender, Exposure, Stage, Task
+from engine.dca.tasks import (
+    Aftermath,
+    Check,
+    Confrontation,
+    Contender,
+    Exposure,
+    Single,
+    Stage,
+    Task,
+)
 from engine.errors import IllegalCommandError
 from engine.explanations import LineKind
 from engine.game import Handlers
@@ -34,6 +43,7 @@ class DcaState(State[Fighter, DcaHouseRules]):
     precedence: list[str] = []
     agenda: list[Task] = []
     last: Confrontation | Check | None = None
+    singles: list[Single] = []
     aftermath: Aftermath | None = None
     gm_discards: list[str] = []
     # Prompt ids are made from these. Counting by kind within an action keeps later ids the same
@@ -98,7 +108,7 @@ def begin(step: DcaStep, title: str, *about: str | None, secret: bool = False) -
         what = kind if kind in ("confrontation", "check") else "step"
         raise IllegalCommandError(f"Finish or cancel the {what} that is under way first.")
     state.actions += 1
-    state.tally = {}
+    state.tally, state.singles = {}, []
     state.last = state.aftermath = None
     step.begin(title, secret=secret or state.is_hidden(*about))
 

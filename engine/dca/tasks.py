@@ -212,6 +212,14 @@ class Flip(Model):
     grade: Grade | None = None
 
 
+class Single(Frozen):
+    """A flipped card that stays on the screens until the next action."""
+
+    piece: Piece
+    meaning: str
+    secret: bool
+
+
 class Volunteer(Model):
     """A ready encounter is waiting to hear which character tries it."""
 
