@@ -190,7 +190,7 @@ class Action(Model):
     target: str = ""
     # The power, or the Virtue.
     subject: str = ""
-    # The coordinated attackers, or those who have bought tick 0.
+    # The coordinated attackers, the hiders, or those who have bought tick 0.
     chosen: list[str] = []
     # Those who join a battle on a set tick, with no roll.
     scripted: list[str] = []
@@ -213,6 +213,12 @@ class Action(Model):
     def all_rolls(self) -> Iterator[Roll]:
         yield from self.rolls
         yield from (each.damage for each in self.strikes if each.damage and each.stage != "missed")
+
+    @property
+    def sides(self) -> tuple[list[Roll], list[Roll]]:
+        """The rolls of those who start a contest, and of those who oppose them."""
+        starters = len(self.chosen) or 1
+        return self.rolls[:starters], self.rolls[starters:]
 
     @property
     def is_waiting(self) -> bool:

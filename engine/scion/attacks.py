@@ -249,6 +249,17 @@ def attack(step: ScionStep, command: Attack) -> None:
     state.actions.append(action)
 
 
+def _volley_target(state: ScionState, who: Combatant, number: int) -> Combatant | None:
+    """Someone who has lost sight of the attacker, or else the usual target, or else anyone."""
+    seen = [each for each in state.opponents(who) if can_see(who, each)]
+    unaware = [each for each in seen if each.id in who.body.unseen_by]
+    usual = usual_target(state, who)
+    if usual and (not unaware or usual.id in who.body.unseen_by):
+        return usual
+    choices = unaware or seen
+    return choices[number % len(choices)] if choices else None
+
+
 @handlers
 def volley(step: ScionStep, command: Volley) -> None:
     state = step.state
@@ -263,9 +274,7 @@ def volley(step: ScionStep, command: Volley) -> None:
     named = cycle([state.character(target) for target in command.target])
     for number, who in enumerate(shooters):
         who.hidden = False
-        seen = [each for each in state.opponents(who) if can_see(who, each)]
-        spare = seen[number % len(seen)] if seen else None
-        target = next(named, None) or usual_target(state, who) or spare
+        target = next(named, None) or _volley_target(state, who, number)
         if target is None:
             raise IllegalCommandError(f"{who.name} has nobody to attack.")
         own = Attack(

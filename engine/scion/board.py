@@ -4,8 +4,7 @@ from engine.explanations import Audience
 from engine.models import Frozen
 from engine.scion.clock import due_on, dv_penalty
 from engine.scion.combatant import Combatant
-from engine.scion.defence import armour_soak, natural_soak, parry_term, standing_dv
-from engine.scion.desk import Desk, desk_of
+from engine.scion.defence import armour_soak, natural_soak, needs_of, parry_term, standing_dv
 from engine.scion.state import ScionState
 from engine.scion.traits import DamageKind, Lighting, VirtueName
 
@@ -54,6 +53,15 @@ class Fighter(Frozen):
     vitals: Vitals | None
 
 
+class Count(Frozen):
+    """How the roll of the moment stands."""
+
+    needs: int
+    # None until the dice are in.
+    successes: int | None
+    botched: bool
+
+
 class Board(Frozen):
     tick: int | None
     reaction_count: int | None
@@ -61,7 +69,7 @@ class Board(Frozen):
     # "heroes" or "foes", once the other side is down.
     winners: str | None
     fighters: list[Fighter]
-    desk: Desk | None
+    count: Count | None
 
 
 def board_of(state: ScionState, audience: Audience) -> Board:
@@ -76,8 +84,21 @@ def board_of(state: ScionState, audience: Audience) -> Board:
         light=state.light,
         winners=("foes" if True in sides else "heroes") if is_won else None,
         fighters=[_fighter(state, who, is_due=who.id in due, is_gm=is_gm) for who in seen],
-        desk=desk_of(state) if is_gm else None,
+        count=_count(state, is_gm=is_gm),
     )
+
+
+def _count(state: ScionState, *, is_gm: bool) -> Count | None:
+    """Only for a lone roll: a crowd's, or a contest's, has no one number."""
+    if not state.actions or len(state.actions[0].rolls) != 1:
+        return None
+    action, [roll] = state.actions[0], state.actions[0].rolls
+    needs = min((needs_of(state, strike) for strike in action.strikes), default=roll.needs)
+    involved = (state.characters.get(who or "") for who in action.involved)
+    is_secret = roll.secret or any(who and who.hidden for who in involved)
+    if needs is None or (is_secret and not is_gm):
+        return None
+    return Count(needs=needs, successes=roll.successes, botched=roll.botched and not roll.dice_left)
 
 
 def _fighter(state: ScionState, who: Combatant, *, is_due: bool, is_gm: bool) -> Fighter:

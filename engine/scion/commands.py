@@ -135,6 +135,8 @@ class Sneak(Rolled):
     """Hides from every opponent, or from those in `against`."""
 
     do: Literal["sneak"] = "sneak"
+    # More who hide at the same time. Each watcher rolls once against them all.
+    others: Ids = ()
     against: Ids = ()
 
 

@@ -76,15 +76,15 @@ def shortfalls(action: Action, roll: Roll) -> list[int]:
         return []
     if action.strikes:
         return [-strike.threshold for strike in action.strikes]
-    first, *others = action.rolls
+    starters, opponents = action.sides
     # The hider and the holder win ties; anyone else who starts a contest loses them.
     tie = 0 if action.purpose in ("sneak", "grapple") else 1
     own = (roll.successes or 0) - roll.extra_difficulty
-    if roll is first:
-        wanted = [each.score + tie for each in others]
+    if any(each is roll for each in starters):
+        wanted = [each.score + tie for each in opponents]
         return [each - own if each > roll.score else int(roll.botched) for each in wanted]
-    is_beaten = not first.botched and first.score - tie >= roll.score
-    return [first.score + 1 - tie - own if is_beaten else 0]
+    wanted = [0 if each.botched else each.score + 1 - tie for each in starters]
+    return [each - own if each > roll.score else 0 for each in wanted]
 
 
 def _catch_shortfalls(action: Action, roll: Roll) -> list[int]:

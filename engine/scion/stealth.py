@@ -3,13 +3,15 @@
 from engine.errors import IllegalCommandError
 from engine.game import Handlers
 from engine.scion.actions import Action
-from engine.scion.clock import MISCELLANEOUS, start_rolled, take_action
+from engine.scion.clock import MISCELLANEOUS, begin, check_turn, do_diceless, take_action
 from engine.scion.combatant import Combatant
 from engine.scion.commands import Sneak
 from engine.scion.dice import Term
 from engine.scion.pools import add_extras, announce_pool, trait_roll
+from engine.scion.rolls import roll_virtually
 from engine.scion.state import ScionState, ScionStep
 
+HIDE = MISCELLANEOUS._replace(name="Hide")
 HIDING_IN_BATTLE_DICE = 2
 AIM_LOST_AFTER_TICKS = 3
 
@@ -49,18 +51,32 @@ def come_out(state: ScionState, hider: Combatant) -> None:
 @handlers
 def sneak(step: ScionStep, command: Sneak) -> None:
     state, who = step.state, step.state.character(command.who)
-    more = start_rolled(step, command, f"{who.name} hides")
-    if state.battle:
-        more.append(Term("in battle", -HIDING_IN_BATTLE_DICE))
-    roll = trait_roll(
-        state, who, "dexterity", "stealth", reason="to hide", more=more, reflexive=False
-    )
-    add_extras(step, roll, command)
-    announce_pool(step, roll, needs_dice=True)
-    action = Action(purpose="sneak", actor=who.id, rolls=[roll], virtual=command.virtual)
-    named = [state.character(each) for each in dict.fromkeys(command.against) if each != who.id]
+    hiders = [state.character(each) for each in dict.fromkeys((who.id, *command.others))]
+    if any(each.hidden != who.hidden for each in hiders):
+        raise IllegalCommandError("NPCs that the players know of hide apart from hidden ones.")
+    title = f"{who.name} hides" if len(hiders) == 1 else f"{len(hiders)} hide"
+    begin(step, title, tick=command.tick, secret=who.hidden)
+    action = Action(purpose="sneak", chosen=[each.id for each in hiders], virtual=command.virtual)
+    for hider in hiders:
+        check_turn(state, hider)
+        more = do_diceless(hider, command.beside)
+        if state.battle:
+            more.append(Term("in battle", -HIDING_IN_BATTLE_DICE))
+        roll = trait_roll(
+            state, hider, "dexterity", "stealth", reason="to hide", more=more, reflexive=False
+        )
+        add_extras(step, roll, command)
+        announce_pool(step, roll, needs_dice=True)
+        if len(hiders) > 1 and hider.npc:
+            roll_virtually(step, roll)
+        action.rolls.append(roll)
+        come_out(state, hider)
+        take_action(step, hider, HIDE, beside=command.beside, quietly=hider is not who)
+    named = [state.character(each) for each in dict.fromkeys(command.against)]
     for watcher in named or state.opponents(who):
-        if sees_through(watcher, who):
+        if watcher.id in action.chosen:
+            continue
+        if all(sees_through(watcher, hider) for hider in hiders):
             step.say(f"{watcher.name} sees through magic, and needs no roll.", secret=who.hidden)
             continue
         notice = watcher.perk_terms("notice")
@@ -69,18 +85,19 @@ def sneak(step: ScionStep, command: Sneak) -> None:
         watch.secret |= who.hidden
         announce_pool(step, watch)
         action.rolls.append(watch)
-    come_out(state, who)
-    take_action(step, who, MISCELLANEOUS._replace(name="Hide"), beside=command.beside)
     state.actions.append(action)
 
 
 def conclude_sneak(step: ScionStep, action: Action) -> None:
     """A watcher must beat the hider: on a tie the hider stays hidden."""
-    state, hider = step.state, step.state.characters[action.actor]
-    hiding, *watches = action.rolls
-    lost = [each for each in watches if not hiding.botched and each.score <= hiding.score]
-    hider.change(unseen_by=tuple(each.who for each in lost), unseen_since=state.tick or 0)
-    watchers = (state.characters[each] for each in hider.body.unseen_by)
-    names = ", ".join(each.name for each in watchers if not each.hidden)
-    text = f"{hider.name} is hidden from {names}." if names else f"{hider.name} is still in sight."
-    step.say(text, kind="verdict", secret=hider.hidden)
+    state = step.state
+    hidings, watches = action.sides
+    for hiding in hidings:
+        hider = state.characters[hiding.who or ""]
+        beaten = [] if hiding.botched else [w.who for w in watches if w.score <= hiding.score]
+        watchers = (state.characters[each or ""] for each in beaten)
+        lost = [each for each in watchers if not sees_through(each, hider)]
+        hider.change(unseen_by=tuple(each.id for each in lost), unseen_since=state.tick or 0)
+        names = ", ".join(each.name for each in lost if not each.hidden)
+        where = f"hidden from {names}" if names else "still in sight"
+        step.say(f"{hider.name} is {where}.", kind="verdict", secret=hider.hidden)

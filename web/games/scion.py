@@ -1,0 +1,113 @@
+"""Lays out Scion's board: the battlewheel, and a roster in which a crowd takes one row."""
+
+from math import cos, sin, tau
+from typing import Any, NamedTuple
+
+from engine.scion.board import Board, Fighter
+from engine.scion.desk import Desk
+from engine.scion.edits import ITEMS
+from engine.scion.traits import ABILITIES, ATTRIBUTES, titled
+from engine.views import View
+
+SLICES = 8
+_RIM, _HUB, _NUMERALS = 100, 33, 111
+# Where a slice's tokens lie, by how many it holds: radius, and turn from the slice's middle.
+_SEATS = {
+    1: ((72, 0.0),),
+    2: ((82, 0.0), (53, 0.0)),
+    3: ((82, -0.22), (82, 0.22), (53, 0.0)),
+}
+
+
+class Token(NamedTuple):
+    label: str
+    title: str
+    is_foe: bool
+    x: float = 0
+    y: float = 0
+
+
+class Slice(NamedTuple):
+    label: str
+    is_now: bool
+    outline: str
+    numeral_xy: tuple[float, float]
+    tokens: list[Token]
+
+
+def context(view: View) -> dict[str, Any]:
+    board = view.board
+    assert isinstance(board, Board)
+    return {
+        "wheel": wheel(board),
+        "rows": rows(board.fighters),
+        "desk_for": Desk,
+        "attributes": {name: titled(name) for name in ATTRIBUTES},
+        "abilities": {name: titled(name) for name in ABILITIES},
+        "items": ITEMS,
+        # Options for chips and lists.
+        "pairs": lambda values: [(each, each) for each in values],
+        "named": lambda characters: [(each.id, each.name) for each in characters],
+    }
+
+
+def rows(fighters: list[Fighter]) -> list[list[Fighter]]:
+    """Players first, and those not in the scene last. Rows keep their place as ticks pass."""
+    return _grouped(sorted(fighters, key=lambda each: (each.away, each.is_foe, each.npc)))
+
+
+def _grouped(fighters: list[Fighter]) -> list[list[Fighter]]:
+    groups: dict[object, list[Fighter]] = {}
+    for each in fighters:
+        groups.setdefault((each.group, each.is_foe) if each.group else each.id, []).append(each)
+    return list(groups.values())
+
+
+def wheel(board: Board) -> list[Slice]:
+    """A tick keeps its slice as the marker goes round. The last also holds all that is later."""
+    if board.tick is None:
+        return []
+    last = board.tick + SLICES - 1
+    slices = []
+    for tick in range(board.tick, last + 1):
+        here = [
+            each
+            for each in board.fighters
+            if each.next_tick is not None and max(board.tick, min(each.next_tick, last)) == tick
+        ]
+        has_later = any(each.next_tick != tick for each in here) and tick == last
+        edges = (tick - 0.5, tick + 0.5)
+        (a, b), (c, d) = ([_at(radius, edge) for edge in edges] for radius in (_RIM, _HUB))
+        outline = "M{} {}A{} {} 0 0 1 {} {}L{} {}A{} {} 0 0 0 {} {}Z".format(
+            *a, _RIM, _RIM, *b, *d, _HUB, _HUB, *c
+        )
+        label = f"{tick}+" if has_later else str(tick)
+        tokens = _tokens(rows(here), tick)
+        slices.append(Slice(label, tick == board.tick, outline, _at(_NUMERALS, tick), tokens))
+    return slices
+
+
+def _tokens(groups: list[list[Fighter]], tick: int) -> list[Token]:
+    tokens = [
+        Token(_initials(group[0].name), group[0].name, group[0].is_foe)
+        if len(group) == 1
+        else Token(f"×{len(group)}", f"{group[0].group} ×{len(group)}", group[0].is_foe)
+        for group in groups
+    ]
+    if len(tokens) > (most := max(_SEATS)):
+        rest = [each for group in groups[most - 1 :] for each in group]
+        names = ", ".join(each.name for each in rest)
+        tokens[most - 1 :] = [Token(f"+{len(rest)}", names, all(each.is_foe for each in rest))]
+    places = (_at(radius, tick + turn) for radius, turn in _SEATS.get(len(tokens), ()))
+    return [token._replace(x=x, y=y) for token, (x, y) in zip(tokens, places, strict=True)]
+
+
+def _initials(name: str) -> str:
+    """ "Dr. Tigrillo" gives "Ti", and "Thug 12" gives "T12"."""
+    words = [word for word in name.split() if not word.endswith(".")] or [name]
+    return words[0][0] + words[-1][-2:] if words[1:] and words[-1].isdigit() else words[0][:2]
+
+
+def _at(radius: float, tick: float) -> tuple[float, float]:
+    angle = tau * tick / SLICES
+    return round(radius * sin(angle), 1), round(-radius * cos(angle), 1)
