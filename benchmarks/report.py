@@ -22,4 +22,6 @@ class Report:
 
     def _line(self, what: str, figure: float, target: str, unit: str, *, met: bool) -> None:
         self.misses += not met
-        print(f"{'ok' if met else 'MISS':4} {what:64} {figure:9.2f} {unit:3} ({target})", flush=True)
+        print(
+            f"{'ok' if met else 'MISS':4} {what:64} {figure:9.2f} {unit:3} ({target})", flush=True
+        )

@@ -7,3 +7,7 @@ class VisionError(Exception):
 
 class PictureError(VisionError):
     """A file that is missing, damaged, too large or no picture."""
+
+
+class LabelError(VisionError):
+    """A `labels.jsonl` that is absent or has a mistake."""

@@ -4,12 +4,21 @@ from typing import Literal, NamedTuple
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from vision.arrays import Array
+
 DieKind = Literal["d6", "d10", "other"]
 BoxXYWH = tuple[int, int, int, int]
 
 RANKS = ("A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K")
 SUITS = ("S", "H", "D", "C")
 CARDS = (*(rank + suit for rank in RANKS for suit in SUITS), "JOKER", "BACK")
+
+
+def box_around(points_xy: Array, size_wh: tuple[int, int]) -> BoxXYWH:
+    """The upright box round (count, 2) points, cut to the picture."""
+    left, top = (round(max(side, 0)) for side in points_xy.min(0).tolist())
+    right, bottom = map(round, map(min, points_xy.max(0).tolist(), size_wh))
+    return left, top, max(right - left, 1), max(bottom - top, 1)
 
 
 class Overhead(NamedTuple):

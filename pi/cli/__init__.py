@@ -11,6 +11,7 @@ COMMANDS = {
     "demo": "Try the whole product on a rendered table, with no hardware.",
     "serve": "Watch a real table and serve the dashboard.",
     "read": "Read the cards and dice in still pictures.",
+    "evaluate": "Measure the reader on a folder of labelled pictures.",
     "play": "Apply a script of commands and print each outcome.",
     "doctor": "Check the Pi, camera, buttons and reader, and say how to mend them.",
     "pin": "Draw a new PIN for the GM, or show the present one.",

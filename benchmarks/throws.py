@@ -1,0 +1,48 @@
+"""Random throws for the reader's benchmarks, in fonts, felts and seeds that training never saw."""
+
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+
+from vision.reading import DieKind
+from vision.render.chance import pick
+from vision.render.die_design import MATERIALS
+from vision.render.table import DIE_COLOURS, ThrownDie
+
+TOUCHING_MM = 21
+
+
+def scattered(rng: Generator, count: int, area_xyxy_mm: Sequence[float]) -> list[np.ndarray]:
+    places: list[np.ndarray] = []
+    while len(places) < count:
+        at = rng.uniform(area_xyxy_mm[:2], area_xyxy_mm[2:])
+        if all(np.hypot(*(at - other)) >= TOUCHING_MM for other in places):
+            places.append(at)
+    return places
+
+
+def scattered_dice(
+    rng: Generator, kinds: Sequence[DieKind], area_xyxy_mm: Sequence[float]
+) -> list[ThrownDie]:
+    return [
+        ThrownDie(
+            kind,
+            None if kind == "other" else int(rng.integers(int(kind[1:]))) + 1,
+            *at,
+            colour=pick(rng, list(DIE_COLOURS)),
+            angle_deg=rng.uniform(0, 360),
+            seed=int(rng.integers(2**30)),
+            material=pick(rng, MATERIALS),
+            shape=pick(rng, ("pips", "d6")) if kind == "d6" else None,
+        )
+        for kind, at in zip(kinds, scattered(rng, len(kinds), area_xyxy_mm), strict=True)
+    ]
+
+
+def through_a_lens(rng: Generator, frame: np.ndarray) -> np.ndarray:
+    """Dimmed, tinted, softened and grainy."""
+    gains = rng.uniform(0.55, 1.05) * rng.uniform(0.85, 1, 3)
+    soft = cv2.GaussianBlur(cv2.transform(frame, np.diag(gains)), (0, 0), rng.uniform(0.5, 1.1))
+    return cv2.add(soft, rng.integers(0, 9, soft.shape, np.uint8))

@@ -1,0 +1,158 @@
+"""Reads card corners, and joins the two corners of each card."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from vision.arrays import Array
+from vision.crops import CORNER, INDEX_XY, Pyramid
+from vision.networks import Network, softmax
+from vision.outputs import Corner
+from vision.reading import CARDS, RANKS, CardCandidate, SeenCard, box_around
+
+_NOTHING = len(CARDS)
+_FIRST_UNINDEXED = CARDS.index("JOKER")
+
+SURE = 0.95
+_SURE_FROM_ONE_CORNER = 0.98
+_SETTLED = 0.99  # below this, a corner gets more looks
+_LEAST_LONE_SCORE = 0.35
+_HALF_TURN = np.array([(-1, 0, 1), (0, -1, 1), (0, 0, 1)])
+_ZOOMS = np.array([np.diag([zoom, zoom, 1]) for zoom in (0.94, 1.06)])
+_INDEX, _MIDDLE = np.append(INDEX_XY, 1), np.array([0.5, 0.5, 1])
+_OUTLINE = np.array([(0, 0, 1), (1, 0, 1), (1, 1, 1), (0, 1, 1)]).T
+
+
+@dataclass(frozen=True, eq=False)
+class _Corner:
+    frame: Array
+    chances: Array  # of each card, and then of nothing
+    score: float  # the finder's
+
+    @property
+    def width_px(self) -> float:
+        return float(np.hypot(*self.frame[:, 0]))
+
+
+class CardReader:
+    def __init__(self, network: Network) -> None:
+        self._network = network
+
+    def glance(self, pyramid: Pyramid, frames: Array) -> tuple[Array, Array]:
+        """The chance that each frame holds an index, and a better frame for it."""
+        chances, frames = self._look(pyramid, frames)
+        # A plain or patterned corner is weaker evidence than a rank and a suit.
+        return np.maximum(chances[:, :_FIRST_UNINDEXED].max(1), chances[:, :-1].max(1) / 2), frames
+
+    def read(self, pyramid: Pyramid, frames: Array, scores: Array) -> list[SeenCard]:
+        corners = _one_each(self._corners(pyramid, frames, scores))
+        pairs, lone = _paired(corners)
+        # The finder may have missed the far corner of a card that it found once.
+        far = np.array([corner.frame @ _HALF_TURN for corner in lone]).reshape(-1, 2, 3)
+        guessed = self._corners(pyramid, far, np.zeros(len(far)))
+        if guessed := _one_each(corners + guessed)[len(corners) :]:
+            more, lone = _paired(lone + guessed)
+            pairs += [pair for pair in more if pair[0].score or pair[1].score]
+
+        cards = [_card(pair, pyramid.size_wh) for pair in pairs]
+        whole = list(cards)
+        for corner in (corner for corner in lone if corner.score):
+            card = _card((corner,), pyramid.size_wh)
+            beneath = [other for other in whole if _holds(other, corner.frame @ _INDEX)]
+            if any(other.card == card.card for other in beneath):
+                continue  # a third index of a card that has four
+            if beneath or any(_may_be_one(card, other) for other in cards[len(whole) :]):
+                card = card.model_copy(update={"sure": False})
+            if card.sure or card.confidence > 0.5 or corner.score > 0.5:
+                cards.append(card)
+        return cards
+
+    def _corners(self, pyramid: Pyramid, frames: Array, scores: Array) -> list[_Corner]:
+        if not len(frames):
+            return []
+        chances, frames = self._look(pyramid, frames)
+        if len(
+            again := np.flatnonzero((chances.max(1) < _SETTLED) & (chances[:, _NOTHING] < 0.95))
+        ):
+            more, better = self._look(pyramid, (frames[again, None] @ _ZOOMS).reshape(-1, 2, 3))
+            total = more.reshape(len(again), len(_ZOOMS), -1).sum(1)
+            chances[again] = (chances[again] / 2 + total) / (len(_ZOOMS) + 0.5)
+            frames[again] = better.reshape(len(again), len(_ZOOMS), 2, 3).mean(1)
+        corners = map(_Corner, frames, chances, scores.tolist())
+        return [corner for corner in corners if corner.chances[_NOTHING] < 0.5]
+
+    def _look(self, pyramid: Pyramid, frames: Array) -> tuple[Array, Array]:
+        columns = self._network(pyramid.cut(CORNER, frames))
+        ranks, suits = softmax(columns[:, Corner.RANK]), softmax(columns[:, Corner.SUIT])
+        indexed = (ranks[:, : len(RANKS), None] * suits[:, None]).reshape(len(frames), -1)
+        fix = columns[:, Corner.FIX].reshape(-1, 2, 3) / Corner.FIX_GAIN
+        return np.hstack([indexed, ranks[:, len(RANKS) :]]), frames + frames[:, :, :2] @ fix
+
+
+def _one_each(corners: list[_Corner]) -> list[_Corner]:
+    points = np.array([corner.frame @ _INDEX for corner in corners])
+    kept: list[int] = []
+    for n, corner in enumerate(corners):
+        if (np.linalg.norm(points[kept] - points[n], axis=1) > 0.08 * corner.width_px).all():
+            kept.append(n)
+    return [corners[n] for n in kept]
+
+
+def _paired(corners: list[_Corner]) -> tuple[list[tuple[_Corner, _Corner]], list[_Corner]]:
+    """Corners that face each other across one middle, those that agree first; and the rest."""
+    if not corners:
+        return [], []
+    frames = np.array([corner.frame for corner in corners])
+    chances = np.array([corner.chances[:_NOTHING] for corner in corners])
+    middles, widths = frames @ _MIDDLE, np.array([corner.width_px for corner in corners])
+    downs = frames[:, :, 1] / np.linalg.norm(frames[:, :, 1], axis=1, keepdims=True)
+    gaps = np.linalg.norm(middles[:, None] - middles, axis=2) / np.maximum(widths[:, None], widths)
+    agreement = np.minimum(chances @ chances.T * 10, 1)
+    fits = (gaps < 0.2 + 0.25 * agreement) & (downs @ downs.T < -0.85)
+
+    pairs, free = [], set(range(len(corners)))
+    for a, b in sorted(np.argwhere(np.triu(fits)).tolist(), key=lambda ab: (gaps - agreement)[*ab]):
+        if {a, b} <= free:
+            free -= {a, b}
+            pairs.append((corners[a], corners[b]))
+    return pairs, [corners[n] for n in sorted(free)]
+
+
+def _card(corners: tuple[_Corner, ...], size_wh: tuple[int, int]) -> SeenCard:
+    # Two corners of one card share their print and light, so they are less than two witnesses.
+    weight = 1 if len(corners) == 1 else 0.8
+    chances = softmax(weight * sum(np.log(corner.chances + 1e-5) for corner in corners))
+    order = np.argsort(-chances[:_NOTHING])
+    outline = (corners[0].frame @ _OUTLINE).T
+    if len(corners) == 1:
+        is_sure = (
+            chances[order[0]] >= _SURE_FROM_ONE_CORNER and corners[0].score >= _LEAST_LONE_SCORE
+        )
+    else:
+        is_disputed = any(corner.chances[order[0]] < 0.02 for corner in corners)
+        is_sure = chances[order[0]] >= SURE and not is_disputed
+        far = (corners[1].frame @ _HALF_TURN @ _OUTLINE).T
+        outline += (far - outline) * [[0], [0.5], [1], [0.5]]
+    candidates = tuple(
+        CardCandidate(card=CARDS[n], probability=round(chance, 4))
+        for n, chance in zip(order, chances[order].tolist(), strict=True)
+        if chance >= 0.001
+    )
+    return SeenCard(
+        card=candidates[0].card,
+        sure=bool(is_sure),
+        confidence=candidates[0].probability,
+        candidates=candidates,
+        box=box_around(outline, size_wh),
+        corners_xy=outline.tolist(),
+    )
+
+
+def _holds(card: SeenCard, point_xy: Array) -> bool:
+    return cv2.pointPolygonTest(np.array(card.corners_xy, np.float32), point_xy.tolist(), False) > 0
+
+
+def _may_be_one(card: SeenCard, other: SeenCard) -> bool:
+    """The same face twice in about one place: a bent card's two corners, or two cards."""
+    return card.card == other.card and _holds(other, np.mean(card.corners_xy, 0))

@@ -1,0 +1,111 @@
+"""Cuts the crops that the networks read. Training cuts them with the same code.
+
+A *frame* is a 2×3 matrix whose columns are a piece's x axis, its y axis and its origin, in pixels.
+"""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from vision.arrays import Array, Picture
+
+# A die's size is the side of a square with its outline's area; this is that of a usual die.
+DIE_MM = 17.3
+CARD_WH_MM = (63, 88)
+# The point by which a card is found, near its index, in card widths and heights.
+INDEX_XY = np.array([0.11, 0.13], np.float32)
+DIE_SPAN, FACE_SPAN = 1.6, 1.15  # crop widths, in die sizes
+
+
+@dataclass(frozen=True)
+class Grid:
+    """Where each pixel of a crop lies in its frame."""
+
+    points: Array  # (height, width, 2)
+    step: float  # between neighbours, where they are closest
+
+    @classmethod
+    def of(cls, xs: Array, ys: Array) -> "Grid":
+        step = float(np.sqrt(np.diff(xs).min() * np.diff(ys).min()))
+        return cls(np.stack(np.meshgrid(xs, ys), -1).astype(np.float32), step)
+
+
+def _spreading(count: int, start: float, end: float) -> Array:
+    along = np.linspace(0, 1, count)
+    return start + (end - start) * (0.68 * along + 0.32 * along**3)
+
+
+SQUARE = Grid.of(np.linspace(-0.5, 0.5, 40), np.linspace(-0.5, 0.5, 40))
+# Fine on the index and coarser towards the middle, so that one crop holds the index and the pips.
+CORNER = Grid.of(_spreading(48, -0.06, 0.62), _spreading(64, -0.04, 0.6))
+
+
+class Pyramid:
+    """A picture and its halvings, so that any crop is cut from one of about its own sharpness."""
+
+    def __init__(self, picture: Picture) -> None:
+        self._levels = [picture]
+        self.size_wh = (picture.shape[1], picture.shape[0])
+
+    def level(self, halvings: int) -> Picture:
+        while len(self._levels) <= halvings:
+            last = self._levels[-1]
+            if min(last.shape[:2]) < 2:
+                return last
+            even = last[: len(last) // 2 * 2, : last.shape[1] // 2 * 2]
+            self._levels.append(cv2.resize(even, None, None, 0.5, 0.5, cv2.INTER_AREA))
+        return self._levels[halvings]
+
+    def reduced(self, factor: float) -> Picture:
+        """The picture at `factor` times its size, to the nearest pixel."""
+        halvings = max(int(-np.log2(factor) + 0.01), 0)
+        level, rest = self.level(halvings), factor * 2**halvings
+        if abs(rest - 1) < 1e-6 or min(level.shape[:2]) * rest < 1:
+            return level
+        return cv2.resize(level, None, None, rest, rest, cv2.INTER_LINEAR)
+
+    def cut(self, grid: Grid, frames: Array) -> Array:
+        """(count, 2, 3) frames to (count, height, width, 3) crops."""
+        crops = np.empty((len(frames), *grid.points.shape[:2], 3), np.uint8)
+        steps_px = np.sqrt(np.abs(np.linalg.det(frames[:, :, :2]))) * grid.step
+        halvings = np.log2(np.maximum(steps_px / 0.8, 1)).astype(int)
+        frames = frames / 2.0 ** halvings[:, None, None]
+        frames[:, :, 2] += (0.5 ** (halvings + 1) - 0.5)[:, None]
+        for crop, frame, halving in zip(crops, frames, halvings, strict=True):
+            places = cv2.transform(grid.points, frame)
+            cv2.remap(
+                self.level(halving), places, None, cv2.INTER_LINEAR, crop, cv2.BORDER_REPLICATE
+            )  # type: ignore[call-overload]
+        return crops
+
+
+def turns(angles: Array) -> Array:
+    """(count,) radians, clockwise on screen, to (count, 2, 2) rotations."""
+    cos, sin = np.cos(angles), np.sin(angles)
+    return np.stack([cos, -sin, sin, cos], -1).reshape(-1, 2, 2)
+
+
+def apply(matrices: Array, vectors: Array) -> Array:
+    return np.asarray((matrices @ vectors[..., None])[..., 0])
+
+
+def framed(axes: Array, origins_xy: Array) -> Array:
+    return np.concatenate([axes, origins_xy[..., None]], -1)
+
+
+def foreshortening(leans_xy: Array) -> Array:
+    """How a flat face looks when its normal has these (count, 2) components in the picture."""
+    upright = np.sqrt(np.maximum(1 - (leans_xy**2).sum(1), 0.2))
+    squeeze = leans_xy[:, :, None] * leans_xy[:, None] / (1 + upright)[:, None, None]
+    return np.asarray(np.eye(2) - squeeze)
+
+
+def die_frames(centres_xy: Array, sizes_px: Array, angles: Array) -> Array:
+    return framed(turns(angles) * (sizes_px * DIE_SPAN)[:, None, None], centres_xy)
+
+
+def face_frames(marks_xy: Array, sizes_px: Array, angles: Array, leans_xy: Array) -> Array:
+    """Frames that show each face square on, with its numeral upright."""
+    axes = foreshortening(leans_xy) @ turns(angles)
+    return framed(axes * (sizes_px * FACE_SPAN)[:, None, None], marks_xy)

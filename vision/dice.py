@@ -1,0 +1,169 @@
+"""Reads each die twice: whole, to find its top face, and then that face alone, straightened."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from vision.arrays import Array
+from vision.colour import body_colours, colour_name
+from vision.crops import SQUARE, Pyramid, apply, die_frames, face_frames, turns
+from vision.networks import Network, sigmoid, softmax
+from vision.outputs import Die, Face, Kind
+from vision.reading import DieCandidate, DieKind, SeenDie, box_around
+
+_ANSWERS: list[tuple[DieKind, int | None]] = [
+    *[("d6", value) for value in range(1, 7)],
+    *[("d10", value) for value in range(1, 11)],
+    ("other", None),
+]
+_NOTHING = len(_ANSWERS)
+
+SURE = 0.9
+_SETTLED = 0.99  # below this, a die gets more looks
+_MORE_TURNS = np.radians([100, 200, 310])
+_WHOLE_WEIGHT, _FACE_WEIGHT = 0.45, 0.75
+_LEAST_FINDER_SCORE = 0.3
+# How far the top face may lean from where the camera's place says it should.
+_COCKED_DEG = 12
+# With the camera's place unknown: the lean past which a side could be taken for the top.
+_STEEP_DEG = {"d6": 36, "d10": 30, "other": 90}
+_STEEP_DOWNWARDS_DEG = 17
+
+
+@dataclass
+class _Looks:
+    chances: Array  # (count, answers + 1)
+    stacked: Array
+    leans_xy: Array
+    outlines: Array  # (count, 3): x, y, size
+
+
+class DiceReader:
+    def __init__(self, whole: Network, face: Network) -> None:
+        self._whole, self._face = whole, face
+
+    def glance(self, pyramid: Pyramid, dice: Array) -> Array:
+        """The chance that each (x, y, size) is a die at all."""
+        return np.asarray(1 - self._look(pyramid, dice, dice[:, :2] * 0, 0).chances[:, _NOTHING])
+
+    def read(
+        self, pyramid: Pyramid, dice: Array, scores: Array, leans_xy: Array, *, is_lean_known: bool
+    ) -> list[SeenDie]:
+        """`leans_xy` is how the top of a die that lies flat at each place would lean."""
+        if not len(dice):
+            return []
+        looks = self._look(pyramid, dice, leans_xy, 0)
+        off_deg = _angles_between(looks.leans_xy, leans_xy)
+        is_borderline = (np.abs(off_deg - _COCKED_DEG) < 5) & is_lean_known
+        is_borderline |= np.abs(looks.stacked - 0.5) < 0.4
+        is_doubtful = (looks.chances.max(1) < _SETTLED) | is_borderline
+        if len(again := np.flatnonzero(is_doubtful & (looks.chances[:, _NOTHING] < 0.95))):
+            self._look_again(pyramid, looks, again, leans_xy)
+
+        kept = _one_each(looks)
+        outlines = looks.outlines[kept]
+        off_deg = _angles_between(looks.leans_xy, leans_xy)
+        seen = []
+        for n, (x, y, size), lab in zip(
+            kept, outlines, body_colours(pyramid, outlines), strict=True
+        ):
+            chances = looks.chances[n]
+            order = np.argsort(-chances[:_NOTHING])
+            kind, value = _ANSWERS[order[0]]
+            if is_lean_known:
+                is_askew = off_deg[n] > _COCKED_DEG and kind != "other"
+            else:
+                # A camera held at a slant sees tops lean up the picture, and sides lean down it.
+                downwards = np.degrees(
+                    np.arcsin(np.clip(looks.leans_xy[n, 1] - leans_xy[n, 1], 0, 1))
+                )
+                is_askew = off_deg[n] > _STEEP_DEG[kind] or downwards > _STEEP_DOWNWARDS_DEG
+            is_cocked = bool(is_askew or looks.stacked[n] > 0.5)
+            width, height = pyramid.size_wh
+            is_whole = min(x, y, width - x, height - y) > 0.3 * size
+            is_clear = is_whole and not is_cocked and scores[n] >= _LEAST_FINDER_SCORE
+            candidates = tuple(
+                DieCandidate(kind=_ANSWERS[a][0], value=_ANSWERS[a][1], probability=round(p, 4))
+                for a, p in zip(order, chances[order].tolist(), strict=True)
+                if p >= 0.001
+            )
+            seen.append(
+                SeenDie(
+                    kind=kind,
+                    value=value,
+                    colour=colour_name(lab),
+                    lab=lab,
+                    sure=bool(is_clear and chances[order[0]] >= SURE),
+                    confidence=candidates[0].probability,
+                    cocked=is_cocked,
+                    candidates=candidates,
+                    box=box_around(
+                        np.array([[x, y]]) + [[-0.6 * size], [0.6 * size]], (width, height)
+                    ),
+                )
+            )
+        return seen
+
+    def _look_again(self, pyramid: Pyramid, looks: _Looks, which: Array, leans_xy: Array) -> None:
+        """Average in a look at each of several other turns."""
+        count = len(_MORE_TURNS)
+        each = which.repeat(count)
+        more = self._look(
+            pyramid, looks.outlines[each], leans_xy[each], np.resize(_MORE_TURNS, len(each))
+        )
+        for first, others in zip(vars(looks).values(), vars(more).values(), strict=True):
+            total = others.reshape(len(which), count, *others.shape[1:]).sum(1)
+            first[which] = (first[which] + total) / (count + 1)
+
+    def _look(
+        self, pyramid: Pyramid, dice: Array, hints_xy: Array, angles: Array | float
+    ) -> _Looks:
+        centres, sizes = dice[:, :2], dice[:, 2]
+        angles = np.zeros(len(dice)) + angles
+        crops = pyramid.cut(SQUARE, die_frames(centres, sizes, angles))
+        whole = self._whole(crops, apply(turns(-angles), hints_xy).astype(np.float32))
+
+        to_picture = turns(angles)
+        marks, middles = (
+            centres + apply(to_picture, whole[:, part]) * sizes[:, None]
+            for part in (Die.MARK, Die.CENTRE)
+        )
+        leans = apply(to_picture, whole[:, Die.LEAN]).clip(-0.7, 0.7)
+        sizes = sizes * np.exp(whole[:, Die.LOG_SIZE].clip(-0.3, 0.3))
+        is_cube = whole[:, Die.KIND].argmax(1) < Kind.D10
+        turn, quarter = (
+            np.arctan2(*whole[:, part].T[::-1]) for part in (Die.TURN, Die.QUARTER_TURN)
+        )
+        frames = face_frames(marks, sizes, angles + np.where(is_cube, quarter / 4, turn), leans)
+        face = self._face(pyramid.cut(SQUARE, frames))
+
+        evidence = _WHOLE_WEIGHT * np.log(_chances(whole)) + _FACE_WEIGHT * np.log(_chances(face))
+        stacked = sigmoid(whole[:, Die.STACKED])
+        return _Looks(softmax(evidence), stacked, leans, np.column_stack([middles, sizes]))
+
+
+def _chances(columns: Array) -> Array:
+    """A network's kinds and values as the chance of each answer, and then of nothing."""
+    kinds, values = softmax(columns[:, Face.KIND]), softmax(columns[:, Face.VALUE])
+    values = values[:, : Face.OFF_FACE] + values[:, Face.OFF_FACE :] / Face.OFF_FACE
+    cube = kinds[:, : Kind.D10].sum(1, keepdims=True)
+    chances = [cube * values[:, :6], kinds[:, Kind.D10, None] * values, kinds[:, Kind.OTHER :]]
+    return np.asarray(np.hstack(chances) + 1e-5)
+
+
+def _angles_between(leans_xy: Array, others_xy: Array) -> Array:
+    uprights = [np.sqrt(np.maximum(1 - (xy**2).sum(1), 0)) for xy in (leans_xy, others_xy)]
+    cosines = (leans_xy * others_xy).sum(1) + uprights[0] * uprights[1]
+    return np.asarray(np.degrees(np.arccos(cosines.clip(-1, 1))))
+
+
+def _one_each(looks: _Looks) -> list[int]:
+    """The leads that are dice, less those that found a die a second time."""
+    outlines = looks.outlines
+    gaps = np.linalg.norm(outlines[:, None, :2] - outlines[:, :2], axis=2)
+    is_same = gaps < 0.55 * np.maximum(outlines[:, None, 2], outlines[:, 2])
+    kept: list[int] = []
+    for n in np.flatnonzero(looks.chances[:, _NOTHING] < 0.5):
+        if not is_same[n, kept].any():
+            kept.append(int(n))
+    return kept

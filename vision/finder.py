@@ -1,0 +1,61 @@
+"""Finds where dice and card corners may be, in a picture reduced to one pixel a millimetre."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from vision.arrays import Array
+from vision.crops import INDEX_XY, Pyramid, framed
+from vision.networks import Network, sigmoid
+from vision.outputs import FINDER_CARD_PX, FINDER_DIE_PX, FINDER_PX_PER_MM, STRIDE_PX, Finder
+
+# Low, because a closer look throws out what is not there, and nothing brings back what is missed.
+_LEAST_SCORE = 0.2
+_MOST_LEADS = 400
+
+
+@dataclass(frozen=True)
+class Leads:
+    """In the full picture's pixels, the strongest first."""
+
+    dice: Array  # (count, 3): x, y, size
+    die_scores: Array
+    corners: Array  # (count, 2, 3) frames
+    corner_scores: Array
+
+    def strongest(self, count: int, least_score: float) -> "Leads":
+        dice = np.flatnonzero(self.die_scores >= least_score)[:count]
+        corners = np.flatnonzero(self.corner_scores >= least_score)[:count]
+        return Leads(
+            self.dice[dice],
+            self.die_scores[dice],
+            self.corners[corners],
+            self.corner_scores[corners],
+        )
+
+
+def find_leads(network: Network, pyramid: Pyramid, px_per_mm: float) -> Leads:
+    factor = FINDER_PX_PER_MM / px_per_mm
+    small = pyramid.reduced(factor)
+    height, width = small.shape[:2]
+    padded = cv2.copyMakeBorder(small, 0, -height % 16, 0, -width % 16, cv2.BORDER_REPLICATE)
+    planes = network(padded[None])[0, :, : -(-height // STRIDE_PX), : -(-width // STRIDE_PX)]
+
+    def peaks(plane: int, offset: slice) -> tuple[Array, Array, Array]:
+        logits = np.ascontiguousarray(planes[plane])
+        floor = np.log(_LEAST_SCORE / (1 - _LEAST_SCORE))
+        rows, columns = np.nonzero(
+            (logits > floor) & (logits == cv2.dilate(logits, np.ones((3, 3))))
+        )
+        order = np.argsort(-logits[rows, columns])[:_MOST_LEADS]
+        cells = planes[:, rows[order], columns[order]].T
+        places = (np.column_stack([columns, rows])[order] + cells[:, offset] + 0.5) * STRIDE_PX
+        return cells, (places + 0.5) / factor - 0.5, sigmoid(cells[:, plane])
+
+    cells, centres, die_scores = peaks(Finder.DIE, Finder.DIE_OFFSET)
+    sizes = np.exp(cells[:, Finder.DIE_LOG_SIZE]) * FINDER_DIE_PX / factor
+    cells, indices, corner_scores = peaks(Finder.CORNER, Finder.CORNER_OFFSET)
+    axes = cells[:, Finder.CORNER_AXES].reshape(-1, 2, 2) * FINDER_CARD_PX / factor
+    corners = framed(axes, indices - axes @ INDEX_XY)
+    return Leads(np.column_stack([centres, sizes]), die_scores, corners, corner_scores)

@@ -1,0 +1,1 @@
+"""Renders examples and trains the networks. Only this package imports torch."""

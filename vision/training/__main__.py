@@ -1,0 +1,62 @@
+"""`python -m vision.training`: renders examples, then trains the networks on them."""
+
+from pathlib import Path
+
+import click
+from tqdm import tqdm
+
+from vision.networks import SHIPPED_WEIGHTS
+from vision.training.examples import render_shard, save_shard
+from vision.training.fit import fit
+from vision.training.lessons import LESSONS
+from vision.training.photographs import photograph_shard
+from vision.training.sources import Sources
+
+_FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
+Folders = tuple[Path, ...]
+
+
+@click.command(context_settings={"show_default": True})
+@click.argument("work", type=click.Path(file_okay=False, path_type=Path))
+@click.option("--fonts", type=_FOLDER, multiple=True, help="A folder of .ttf and .otf files.")
+@click.option("--decks", type=_FOLDER, multiple=True, help="A folder of card faces.")
+@click.option("--textures", type=_FOLDER, multiple=True, help="A folder of table tops.")
+@click.option("--photos", type=_FOLDER, multiple=True, help="Labelled photographs: `train` rows.")
+@click.option("--seed", type=click.IntRange(0), default=0)
+@click.option("--shards", type=click.IntRange(1), default=50, help="Each is 200 MB.")
+@click.option("--only", type=click.Choice(list(LESSONS)), multiple=True, help="Train just this.")
+@click.option("--effort", type=click.FloatRange(0), default=1.0, help="A share of the full steps.")
+@click.option("--from-shipped", is_flag=True, help="Go on from the shipped weights.")
+@click.option("--from", "start", type=_FOLDER, help="Go on from the weights in this folder.")
+def main(
+    work: Path,
+    fonts: Folders,
+    decks: Folders,
+    textures: Folders,
+    photos: Folders,
+    seed: int,
+    shards: int,
+    only: tuple[str, ...],
+    effort: float,
+    from_shipped: bool,
+    start: Path | None,
+) -> None:
+    """Render examples into WORK, keeping those already there, and write WORK/weights."""
+    start = SHIPPED_WEIGHTS if from_shipped else start
+    seeds = range(1000 * seed, 1000 * seed + shards)
+    if missing := [n for n in seeds if not (work / "tiles" / f"{n:04}.npy").exists()]:
+        sources = Sources(fonts, decks, textures)
+        for shard in tqdm(missing, "rendering"):
+            save_shard(work, f"{shard:04}", render_shard(shard, sources))
+    save_shard(work, "photos", photograph_shard(photos, seed))
+
+    (work / "weights").mkdir(exist_ok=True)
+    for name in only or LESSONS:
+        file = f"{name}.onnx"
+        steps = max(round(LESSONS[name].steps * effort), 1)
+        first = start / file if start else None
+        fit(LESSONS[name], work, work / "weights" / file, steps=steps, seed=seed, start=first)
+
+
+if __name__ == "__main__":
+    main()

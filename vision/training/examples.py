@@ -1,0 +1,163 @@
+"""Renders one seeded shard of examples for all four networks."""
+
+from collections import defaultdict
+from pathlib import Path
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+
+from vision.arrays import Array, Picture
+from vision.crops import CORNER, DIE_MM, INDEX_XY, Pyramid, apply, framed, turns
+from vision.outputs import Corner, Kind
+from vision.reading import RANKS, SUITS
+from vision.render.chance import log_uniform, pick
+from vision.render.surfaces import any_surface
+from vision.training.die_examples import any_die, cut_examples, die_example
+from vision.training.scenes import Props, Scene, any_frames, any_scene, index_points
+from vision.training.sources import Sources
+
+DICE_A_SHARD, SCENES_A_SHARD = 2000, 600
+TILE_PX = 192
+_MOST_DICE, _MOST_CORNERS = 30, 12
+TILE_EXAMPLE = np.dtype(
+    [
+        ("tile", np.uint8, (TILE_PX, TILE_PX, 3)),
+        ("dice", np.float32, (_MOST_DICE, 3)),  # x, y, size; a size of 0 marks an empty row
+        ("corners", np.float32, (_MOST_CORNERS, 2, 3)),
+        ("showing", np.float32, _MOST_CORNERS),
+    ]
+)
+CORNER_EXAMPLE = np.dtype(
+    [
+        ("crop", np.uint8, (*CORNER.points.shape[:2], 3)),
+        ("rank", np.int64),
+        ("suit", np.int64),  # -1 where there is none
+        ("fix", np.float32, 6),
+    ]
+)
+
+
+def render_shard(seed: int, sources: Sources) -> dict[str, Array]:
+    rng = np.random.default_rng([seed, 3])
+    dice = [any_die(rng, sources) for _ in range(DICE_A_SHARD)]
+    props = Props.draw(rng, sources, dice, SCENES_A_SHARD)
+    made: dict[str, list[Array]] = defaultdict(list)
+    for _ in range(SCENES_A_SHARD):
+        # A picture of unknown scale is searched at every size, so the networks must also learn
+        # that a tiny card is no die and that a huge die is no card.
+        is_to_scale = rng.random() > 0.12
+        wrong_scale = pick(rng, (log_uniform(rng, 0.17, 0.35), log_uniform(rng, 2.8, 8)))
+        tile_scale = log_uniform(rng, 0.66, 1.5) if is_to_scale else wrong_scale
+        zoom = max(log_uniform(rng, 1.05, 3) / tile_scale, 1) if tile_scale > 0.5 else 2
+        side_px = min(round(TILE_PX * zoom), 560)
+        scene = any_scene(rng, sources, props, side_px, tile_scale * side_px / TILE_PX)
+        pyramid = Pyramid(scene.picture)
+        made["tiles"].append(_tile(scene, is_to_scale=is_to_scale))
+        made["dice"].append(_not_dice(rng, pyramid, scene, is_to_scale=is_to_scale))
+        made["corners"].append(_not_corners(rng, pyramid, scene, is_to_scale=is_to_scale))
+        if is_to_scale:
+            made["corners"].append(_corners(rng, pyramid, scene))
+
+    grounds = [any_surface(rng, 128, sources.textures) for _ in range(DICE_A_SHARD // 3)]
+    grounds += [sprite[20:220, 20:220, :3] for _, sprite in props.cards[:30]]
+    made["dice"] += [die_example(rng, die, dice, pick(rng, grounds))[None] for die in dice * 2]
+    return {name: np.concatenate(examples) for name, examples in made.items()}
+
+
+def save_shard(folder: Path, name: str, shard: dict[str, Array]) -> None:
+    for kind, examples in shard.items():
+        (folder / kind).mkdir(parents=True, exist_ok=True)
+        partial = folder / kind / f"{name}.partial"
+        with partial.open("wb") as file:
+            np.save(file, examples)
+        partial.replace(partial.with_suffix(".npy"))
+
+
+def tile_example(picture: Picture, dice: Array) -> Array:
+    example = np.zeros(1, TILE_EXAMPLE)
+    example["tile"] = picture
+    example["dice"][0, : len(dice)] = dice[:_MOST_DICE]
+    return example
+
+
+def _tile(scene: Scene, *, is_to_scale: bool) -> Array:
+    factor = TILE_PX / len(scene.picture)
+    picture = cv2.resize(scene.picture, (TILE_PX, TILE_PX), interpolation=cv2.INTER_AREA)
+    example = tile_example(picture, scene.dice * factor * is_to_scale)
+    example["corners"][0, : len(scene.corners)] = scene.corners * factor
+    example["showing"][0, : len(scene.corners)] = scene.showing * is_to_scale
+    return example
+
+
+def _not_dice(rng: Generator, pyramid: Pyramid, scene: Scene, *, is_to_scale: bool) -> Array:
+    side = len(scene.picture)
+    usual = DIE_MM * side / TILE_PX
+    on_cards = scene.corners @ pick(rng, [(0.5, 0.5, 1), (*INDEX_XY, 1), (*rng.random(2), 1)])
+    places = np.vstack([scene.clutter[:, :2], on_cards[::2], rng.uniform(0, side, (1, 2))])
+    sizes = usual * np.exp(rng.normal(0, 0.3, len(places)))
+    sizes[: len(scene.clutter)] = scene.clutter[:, 2] if is_to_scale else usual
+    if not is_to_scale and len(scene.dice) and scene.dice[0, 2] > usual:
+        places[-1] = scene.dice[0, :2]  # a pip or a numeral is not a die
+    return not_dice(rng, pyramid, np.column_stack([places, sizes]), scene.dice, 1)
+
+
+def not_dice(rng: Generator, pyramid: Pyramid, places: Array, dice: Array, most: int) -> Array:
+    """Examples of nothing, from those (x, y, size) places that are in view and at no die."""
+    apart = np.linalg.norm(places[:, None, :2] - dice[:, :2], axis=2) > 0.6 * dice[:, 2]
+    is_far_smaller = places[:, None, 2] < 0.42 * dice[:, 2]
+    in_view = ((places[:, :2] > 0) & (places[:, :2] < pyramid.size_wh)).all(1)
+    places = rng.permutation(places[(apart | is_far_smaller).all(1) & in_view])[:most]
+    return cut_examples(pyramid, places[:, :2], places[:, 2], Kind.NOTHING)
+
+
+def _jittered(rng: Generator, frames: Array) -> Array:
+    """Frames as roughly as the finder gives them."""
+    count = len(frames)
+    roughness = rng.choice([0.4, 1, 1, 1.8], count)[:, None]
+    error = rng.normal(0, 1, (count, 4)) * roughness
+    bend = np.eye(2) + rng.normal(0, 0.04, (count, 2, 2)) * roughness[..., None]
+    axes = frames[..., :2] @ turns(error[:, 0] * 0.09) @ bend * np.exp(error[:, 1:2, None] * 0.07)
+    index = index_points(frames) + apply(frames[..., :2], error[:, 2:] * (0.022, 0.016))
+    return framed(axes, index - axes @ INDEX_XY)
+
+
+def _corners(rng: Generator, pyramid: Pyramid, scene: Scene) -> Array:
+    chosen = np.flatnonzero(scene.showing >= 0.6).repeat(2)
+    true, cards = scene.corners[chosen], scene.cards[chosen]
+    frames = _jittered(rng, true)
+    examples = np.zeros(len(chosen), CORNER_EXAMPLE)
+    examples["crop"] = pyramid.cut(CORNER, frames)
+    faces = len(RANKS) * len(SUITS)
+    examples["rank"] = np.where(cards < faces, cards // len(SUITS), cards - faces + Corner.JOKER)
+    examples["suit"] = np.where(cards < faces, cards % len(SUITS), -1)
+    fix = np.linalg.inv(frames[..., :2]) @ (true - frames)
+    examples["fix"] = fix.reshape(-1, 6) * Corner.FIX_GAIN
+    return examples
+
+
+def _not_corners(rng: Generator, pyramid: Pyramid, scene: Scene, *, is_to_scale: bool) -> Array:
+    frames = [any_frames(rng, pyramid.size_wh, len(scene.picture) / TILE_PX, 1)]
+    if is_to_scale and len(scene.corners):
+        across, down, origin = pick(rng, list(scene.corners)).T
+        # The next corner round, where a frame would lie across the card; and the card's middle.
+        frames.append(np.stack([down * 0.72, across / -0.72, origin + across], 1)[None])
+        inside = origin + across * rng.uniform(0.2, 0.7) + down * rng.uniform(0.1, 0.6)
+        frames.append(np.stack([across, down, inside], 1)[None])
+        frames += [scene.corners[scene.showing < 0.15][:1]]
+    shown = scene.corners[scene.showing >= 0.15] if is_to_scale else scene.corners[:0]
+    return not_corners(rng, pyramid, _jittered(rng, np.concatenate(frames)), shown, 2)
+
+
+def not_corners(rng: Generator, pyramid: Pyramid, frames: Array, shown: Array, most: int) -> Array:
+    """Examples of nothing, from those frames that are in view and fit no index that shows."""
+    points = index_points(frames)
+    widths = np.linalg.norm(shown[:, :, 0], axis=1)
+    apart = np.linalg.norm(points[:, None] - index_points(shown), axis=2) > 0.17 * widths
+    is_turned = frames[:, :, 0] @ shown[:, :, 0].T < 0.5 * widths**2
+    in_view = ((points > 0) & (points < pyramid.size_wh)).all(1)
+    frames = rng.permutation(frames[(apart | is_turned).all(1) & in_view])[:most]
+    examples = np.zeros(len(frames), CORNER_EXAMPLE)
+    examples["crop"] = pyramid.cut(CORNER, frames)
+    examples["rank"], examples["suit"] = Corner.NOTHING, -1
+    return examples

@@ -1,0 +1,173 @@
+"""Whole table scenes, with the place of every die and of every card's index."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+
+from vision.arrays import Array, Picture
+from vision.crops import CARD_WH_MM, DIE_MM, INDEX_XY, framed, turns
+from vision.reading import CARDS
+from vision.render.chance import any_colour, log_uniform, pick
+from vision.render.clutter import any_clutter
+from vision.render.compose import Shadow, lay, placement, warped
+from vision.render.lens import light_unevenly, photograph
+from vision.render.surfaces import any_surface
+from vision.training.die_examples import AnyDie, any_shadow, lay_die
+from vision.training.sources import Sources
+
+_INDEX_AREA = np.stack(np.meshgrid([0.05, 0.09, 0.13, 0.17], np.linspace(0.05, 0.27, 5)), -1)
+_UNIT_SQUARE = np.array([(0, 0), (1, 0), (1, 1), (0, 1)], float)
+
+
+@dataclass(frozen=True)
+class Props:
+    """Sprites drawn once and laid in many scenes."""
+
+    dice: list[AnyDie]
+    cards: list[tuple[int, Picture]]
+    clutter: list[tuple[Picture, float]]
+
+    @classmethod
+    def draw(cls, rng: Generator, sources: Sources, dice: list[AnyDie], scenes: int) -> "Props":
+        names = [pick(rng, CARDS + ("JOKER", "BACK") * 3) for _ in range(scenes)]
+        cards = [(CARDS.index(name), sources.card(rng, name)) for name in names]
+        return cls(dice, cards, [any_clutter(rng, sources.font(rng)) for _ in range(scenes // 3)])
+
+
+@dataclass(frozen=True)
+class Scene:
+    picture: Picture
+    dice: Array  # (count, 3): x, y, size
+    clutter: Array  # (count, 3), likewise
+    corners: Array  # (count, 2, 3): a frame for each corner that bears an index
+    cards: Array  # (count,): its card, as a place in CARDS
+    showing: Array  # (count,): the share of its index that shows
+
+
+def any_scene(
+    rng: Generator, sources: Sources, props: Props, side_px: int, px_per_mm: float
+) -> Scene:
+    picture = any_surface(rng, side_px, sources.textures)
+    owners = np.zeros((side_px, side_px), np.uint8)
+    shadow = any_shadow(rng, DIE_MM * px_per_mm)
+    clutter = []
+
+    def lay_clutter(largest_mm: float) -> None:
+        sprite, width_mm = pick(rng, props.clutter)
+        if width_mm <= largest_mm:
+            at, width_px = rng.uniform(0, side_px, 2), width_mm * px_per_mm
+            middle = np.array(sprite.shape[1::-1]) / 2
+            warp = placement(middle, at, width_px / sprite.shape[1], rng.uniform(0, 360))
+            lay(picture, sprite, warp, shadow, owners=owners)
+            clutter.append((*at, min(width_px * 0.8, 30 * px_per_mm)))
+
+    for _ in range(pick(rng, (0, 1, 2, 3, 5))):
+        lay_clutter(1000)
+    count = pick(rng, (0, 1, 2, 3, 3, 4, 5, 6))
+    laid = _lay_cards(
+        rng, picture, owners, [pick(rng, props.cards) for _ in range(count)], px_per_mm
+    )
+    if rng.random() < 0.2:
+        lay_clutter(160)
+    dice = _throw_dice(rng, picture, owners, props.dice, px_per_mm, shadow)
+
+    corners, cards, showing = [], [], []
+    for owner, (card, warp) in enumerate(laid, 1):
+        for half_turn in (np.eye(3), np.array([(-1, 0, 1), (0, -1, 1), (0, 0, 1)])):
+            corner = warp @ half_turn
+            # Perspective is judged over the quarter of the card that a crop shows.
+            origin, across, down = warped(corner, np.array([(0, 0), (0.5, 0), (0, 0.5)]))
+            places = warped(corner, _INDEX_AREA.reshape(-1, 2)).astype(int)
+            inside = places[((places >= 0) & (places < side_px)).all(1)]
+            corners.append(framed(np.stack([across - origin, down - origin], 1) * 2, origin))
+            cards.append(card)
+            showing.append((owners[inside[:, 1], inside[:, 0]] == owner).sum() / len(places))
+    return Scene(
+        photograph(rng, light_unevenly(rng, picture), 0.4 + 0.3 * min(px_per_mm, 3)),
+        np.reshape(dice, (-1, 3)),
+        np.reshape(clutter, (-1, 3)),
+        np.reshape(corners, (-1, 2, 3)),
+        np.array(cards, int),
+        np.array(showing),
+    )
+
+
+def index_points(corners: Array) -> Array:
+    return np.asarray(corners @ np.append(INDEX_XY, 1))
+
+
+def any_frames(rng: Generator, size_wh: tuple[int, int], px_per_mm: float, count: int) -> Array:
+    axes = turns(rng.uniform(0, 7, count)) * CARD_WH_MM * px_per_mm
+    return framed(axes, rng.random((count, 2)) * size_wh)
+
+
+def _lay_cards(
+    rng: Generator,
+    picture: Picture,
+    owners: Picture,
+    cards: list[tuple[int, Picture]],
+    px_per_mm: float,
+) -> list[tuple[int, Array]]:
+    """Each card with the warp from its unit square to the picture."""
+    side_mm = len(picture) / px_per_mm
+    tilt = np.radians(min(abs(rng.normal(0, 24)), 55))
+    squeeze = np.diag([np.cos(tilt) ** -0.4, np.cos(tilt) ** 0.6, 1])
+    squeeze[2, 1] = np.sin(tilt) / max(rng.uniform(350, 900), 2 * side_mm)
+    origin, middle = np.zeros(2), np.full(2, len(picture) / 2)
+    view = placement(origin, middle, px_per_mm, rng.uniform(0, 360)) @ squeeze
+    size_mm = np.array([rng.uniform(56, 65), 88])
+    paper = np.append(1 - rng.random() ** 2 * np.array([0.22, 0.12, 0.1]), 1)
+    edge = Shadow(tuple(rng.normal(0, 0.35 * px_per_mm, 2)), 1, rng.uniform(0.15, 0.7))
+    sleeve = (any_colour(rng) if rng.random() < 0.6 else np.ones(3)) if rng.random() < 0.1 else None
+    habit = pick(rng, ("apart", "apart", "apart", "heap", "row", "fan"))
+
+    laid: list[tuple[int, Array]] = []
+    centres: list[Array] = []
+    at, angle = rng.uniform(-0.3, 0.3, 2) * side_mm, rng.uniform(0, 360)
+    for card, sprite in cards:
+        if laid and habit in ("row", "fan"):
+            step = (size_mm[0] + rng.uniform(0, 6) if habit == "row" else rng.uniform(10, 36), 0)
+            at = warped(placement(origin, at, 1, angle), step + rng.normal(0, 2.5, (1, 2)))[0]
+            angle += rng.normal(0, 2) if habit == "row" else rng.uniform(-5, 20)
+        elif laid:
+            spots = rng.uniform(-0.48, 0.48, (8 if habit == "apart" else 1, 2)) * side_mm
+            at = spots[np.linalg.norm(spots[:, None] - centres, axis=2).min(1).argmax()]
+            angle = rng.uniform(0, 360)
+        centres.append(at)
+        warp = view @ placement(size_mm / 2, at, 1, angle) @ np.diag([*size_mm, 1])
+        if sleeve is not None:
+            outline = warped(warp, _UNIT_SQUARE * 1.05 - 0.025).astype(np.int32)
+            cv2.fillConvexPoly(picture, outline, (sleeve * 230).tolist(), cv2.LINE_AA)
+        to_unit = np.diag([1 / sprite.shape[1], 1 / sprite.shape[0], 1])
+        aged = cv2.transform(sprite, np.diag(paper))
+        lay(picture, aged, warp @ to_unit, edge, owners=owners, owner=len(laid) + 1)
+        laid.append((card, warp))
+    return laid
+
+
+def _throw_dice(
+    rng: Generator,
+    picture: Picture,
+    owners: Picture,
+    dice: list[AnyDie],
+    px_per_mm: float,
+    shadow: Shadow,
+) -> list[Array]:
+    thrown: list[Array] = []
+    usual_px, huddle = DIE_MM * px_per_mm * log_uniform(rng, 0.8, 1.15), rng.random()
+    for _ in range(pick(rng, (0, 0, 2, 4, 7, 12, 24))):
+        size = usual_px * rng.uniform(0.88, 1.12)
+        at = rng.uniform(0, len(picture), 2)
+        if thrown and rng.random() < huddle:
+            towards, near = rng.uniform(0, 7), pick(rng, thrown)
+            reach = (size + near[2]) / 2 * rng.uniform(0.93, 1.25)
+            at = near[:2] + reach * np.array([np.cos(towards), np.sin(towards)])
+        if all(np.hypot(*(at - die[:2])) > (size + die[2]) * 0.46 for die in thrown):
+            if rng.random() < 0.02:  # a stack is found as its top die
+                under = at + rng.normal(0, 0.2 * size, 2)
+                lay_die(picture, pick(rng, dice).sprite, under, size, 0, shadow, owners)
+            lay_die(picture, pick(rng, dice).sprite, at, size, rng.uniform(0, 360), shadow, owners)
+            thrown.append(np.append(at, size))
+    return thrown
