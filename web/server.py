@@ -64,8 +64,9 @@ class Server:
         self._waitress.pull_trigger()  # type: ignore[union-attr]
         self._is_idle.wait(2)
         self._waitress.task_dispatcher.shutdown(timeout=2)
-        for each in list(self._sockets.values()):
-            each.handle_close()
+        self._waitress.close()
+        for connection in list(self._sockets.values()):
+            connection.handle_close()
 
 
 def _family(host: str) -> socket.AddressFamily:

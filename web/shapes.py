@@ -13,6 +13,7 @@ from engine.effects import Json
 
 Kind = Literal["object", "map", "list", "choice", "number", "flag", "text"]
 _KINDS: dict[str, Kind] = {"integer": "number", "number": "number", "boolean": "flag"}
+_LONGEST_LINE = 200
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,28 @@ class Shape:
     def is_plain(self) -> bool:
         return self.kind not in ("object", "map", "list")
 
+    @property
+    def is_prose(self) -> bool:
+        return self.kind == "text" and (self.most or 0) > _LONGEST_LINE
+
+    @property
+    def fits_a_row(self) -> bool:
+        return len(self.fields) <= 3 and all(each.is_plain for each in self.fields.values())
+
+    def sections(self) -> list[list[tuple[str, "Shape"]]]:
+        """The fields as a sheet lays them out: values, switches, then groups, with prose last."""
+        values, switches, groups, prose = [], [], [], []
+        for name, shape in self.fields.items():
+            if shape.kind == "flag":
+                switches.append((name, shape))
+            elif shape.is_prose:
+                prose.append((name, shape))
+            elif shape.is_plain:
+                values.append((name, shape))
+            else:
+                groups.append((name, shape))
+        return [values, switches, groups + prose]
+
     def at(self, path: list[str]) -> "Shape":
         """The shape of a nested field, looking through lists and maps. Raises KeyError."""
         if not path:
@@ -54,6 +77,8 @@ def label(value: Any) -> str:
     """ "left_arm" gives "Left arm", and an object gives its name."""
     if isinstance(value, dict):
         return label(value.get("name") or next(iter(value.values()), ""))
+    if isinstance(value, bool):
+        return "Yes" if value else "No"
     text = str(value).replace("_", " ")
     return text.replace("-", " ").capitalize() if text.islower() else text
 
@@ -79,6 +104,8 @@ def _shape(schema: Json, definitions: Json, key: str) -> Shape:
     )
     if "enum" in schema or "const" in schema:
         return replace(shape, kind="choice", options=tuple(schema.get("enum") or [schema["const"]]))
+    if shape.kind == "flag" and is_nullable:
+        return replace(shape, kind="choice", options=(True, False))
     if "properties" in schema:
         fields = {key: _shape(each, definitions, key) for key, each in schema["properties"].items()}
         return replace(shape, kind="object", fields=fields)

@@ -31,7 +31,9 @@
     for (let node = each; node; node = node.parentElement) line.unshift(getComputedStyle(node));
     paint("#fff");
     for (const style of line) paint(style.backgroundColor);
-    if (each.matches(".die b")) paint(getComputedStyle(each.previousElementSibling).fill);
+    if (each.matches(".die b, :is(circle, rect) + text")) {
+      paint(getComputedStyle(each.previousElementSibling).fill);
+    }
     const behind = luminance();
     const style = line.at(-1);
     const opacity = line.reduce((product, { opacity }) => product * opacity, 1);

@@ -1,0 +1,100 @@
+"""What a page does while the game moves under it."""
+
+from threading import Thread
+
+from gpiozero.pins.mock import MockFactory
+from playwright.sync_api import expect
+
+from hardware.panel.panel import Panel
+from hardware.panel.pins import PanelSettings
+from web.server import Server
+
+
+def test_an_update_keeps_the_focus_and_a_half_filled_form(dashboard, toy_game):
+    table = dashboard(toy_game)
+    gm = table.gm()
+    gm.tap("Latest in the log", "Add NPCs", "Hidden from the players")
+    gm.type("How many", 1)
+    table.answer(dice=[6])
+    expect(gm.page.locator("#recent[open]")).to_contain_text("Hare throws 6")
+    gm.page.keyboard.type("5")
+    gm.tap("Tortoise")
+    assert sum(each.hidden for each in table.position.view("gm").roster) == 15
+
+
+def test_a_double_tap_does_not_answer_for_the_next_player(dashboard, toy_game):
+    table = dashboard(toy_game)
+    gm = table.gm()
+    box = gm.find("Pass").bounding_box()
+    gm.page.mouse.move(box["x"] + 20, box["y"] + 20)
+    for count in (1, 2):
+        gm.page.mouse.down(click_count=count)
+        gm.page.mouse.up(click_count=count)
+        gm.settle()
+    assert table.position.prompts[0].owner == "tortoise"
+
+
+def test_a_lost_connection_shows_and_the_screen_catches_up_by_itself(dashboard, toy_game):
+    table = dashboard(toy_game)
+    scoreboard = table.scoreboard()
+    banner, server = scoreboard.page.locator("#offline"), table.app.extensions["server"]
+    expect(banner).to_be_hidden()
+    server.close()
+    expect(banner).to_be_visible()
+    scoreboard.shot("offline")
+    table.answer(dice=[6])
+
+    server = Server(table.app, "127.0.0.1", server.effective_port)
+    thread = Thread(target=server.run)
+    thread.start()
+    try:
+        expect(scoreboard.page.locator(".verdict")).to_have_text("Hare throws 6: 1")
+        expect(banner).to_be_hidden()
+        scoreboard.page.close()
+    finally:
+        server.close()
+        thread.join()
+    scoreboard.forgive("Failed to load resource")
+
+
+def test_the_sound_is_off_until_asked_for_then_confirms_each_reading(dashboard, toy_game):
+    table = dashboard(toy_game)
+    scoreboard = table.scoreboard()
+    scoreboard.page.evaluate(
+        "() => { window.tones = 0; OscillatorNode.prototype.stop = () => tones++; }"
+    )
+
+    def tones_after(face):
+        table.answer(dice=[face])
+        expect(scoreboard.page.locator(".verdict")).to_contain_text(f"throws {face}")
+        return scoreboard.page.evaluate("tones")
+
+    assert tones_after(1) == 0
+    scoreboard.tap("Sound")
+    assert tones_after(2) == 4
+
+
+def test_the_table_page_tests_the_panel_and_shuts_down_only_when_confirmed(dashboard, toy_game):
+    panel, shutdowns = Panel(PanelSettings(), MockFactory()), []
+    try:
+        table = dashboard(toy_game, panel=panel, power_off=lambda: shutdowns.append(1))
+        gm = table.gm(path="/gm/table")
+        gm.audit()
+        gm.tap("Test the buttons", "Tap GPIO4", "Shut down the Pi")
+        expect(gm.page.get_by_text("GPIO4 · 1×")).to_be_visible()
+        assert (panel.is_testing, shutdowns) == (True, [])
+        gm.page.once("dialog", lambda dialog: dialog.accept())
+        gm.tap("Shut down the Pi")
+        assert shutdowns == [1]
+        gm.page.close()
+    finally:
+        panel.close()
+
+
+def test_the_join_page_gives_the_address_that_others_can_reach(dashboard):
+    table = dashboard()
+    table.app.config["LISTENS_ON"] = "192.168.1.20"
+    page = table.client(gm=False).get("/join", headers={"Host": "localhost:8080"}).text
+    assert "<title>http://192.168.1.20:8080/</title>" in page
+    table.app.config["LISTENS_ON"] = "127.0.0.1"
+    assert "this computer alone" in table.client(gm=False).get("/join").text
