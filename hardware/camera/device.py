@@ -51,6 +51,11 @@ class DeviceCamera(ABC):
         self._light: LightWatch | None = None
         self._exposure = 0
 
+    @property
+    def is_adjusting(self) -> bool:
+        """No frames come for some seconds, and that is no stall."""
+        return self._is_open and self._light is None
+
     @abstractmethod
     def _open(self) -> None: ...
 
@@ -85,9 +90,8 @@ class DeviceCamera(ABC):
             self._open()
             self._is_open = self._wants_adjusting = True
         if self._wants_adjusting:
-            self._wants_adjusting = False
+            self._wants_adjusting, self._light = False, None
             self._adjust()
-            self._light = None
             self._exposure += 1
         large, small = self._grab()
         now = time.monotonic()

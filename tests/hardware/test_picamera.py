@@ -134,8 +134,11 @@ def test_it_adjusts_again_when_the_light_changes_for_good(module):
         module.lux = lux
         assert {camera.capture().exposure for _ in range(frames)} == {first.exposure}
     module.lux = 0.4
+    while_focusing = []
+    camera.device.autofocus_cycle = lambda wait: while_focusing.append(camera.is_adjusting)
     last = [camera.capture() for _ in range(40)][-1]
     assert last.exposure == first.exposure + 1
+    assert while_focusing == [True] and not camera.is_adjusting
     assert last.large[0, 0, 2] == pytest.approx(100, abs=3)
 
 
