@@ -186,6 +186,10 @@ def act(step: DcaStep, command: Act) -> None:
         for ability in actor.abilities:
             if ability.intent and ability.talent_of == command.skill:
                 tell(step, f"{ability.name}: {ability.text}", kind="reminder", secret=actor.npc)
+    if not (targets or command.event or side.terms[0].points):
+        tell(
+            step, "With a Skill of 0, an event should confront this.", kind="reminder", secret=True
+        )
     confront(step, side, targets, command)
 
 

@@ -1,9 +1,10 @@
 """What the screens show of a game of DCA."""
 
 from engine.dca import checks, decks
-from engine.dca.confrontations import lowest, odds_note
+from engine.dca.confrontations import lowest
 from engine.dca.desk import Desk, desk_for
 from engine.dca.fighter import OPEN_POSSESSION, Fighter
+from engine.dca.odds import odds_note
 from engine.dca.state import DcaState
 from engine.dca.tasks import Check, Checker, Confrontation, Piece, Side, Single
 from engine.dca.turns import initiative, is_ready, order, queue_of_turns
@@ -150,7 +151,7 @@ def _tags(fighter: Fighter, is_gm: bool) -> list[str]:
         "Cursed": fighter.curses,
         f"Fear {fighter.fear}" if fighter.fear else "Morale due": fighter.fear is not None,
         "Controlled": fighter.controlled_by,
-        "No gear": fighter.stripped,
+        "Gear taken": fighter.confiscated,
         f"Possessed {soul.possessed}": soul.possessed >= (1 if is_gm else OPEN_POSSESSION),
         f"Corruption {soul.corruption}": is_gm and soul.corruption,
     }

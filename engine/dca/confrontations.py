@@ -1,13 +1,11 @@
 """The play of a confrontation: the lowest plays a card or passes, until all have passed."""
 
-from fractions import Fraction
-
-from engine.dca import decks, odds
+from engine.dca import decks
 from engine.dca.hands import play_from_hand
 from engine.dca.state import DcaState, DcaStep, tell
 from engine.dca.tasks import Confrontation, Piece, Side
 from engine.dca.values import advantage, hindrance, tell_start
-from engine.dca.words import counted, number
+from engine.dca.words import number
 from engine.prompts import Answer, Choice, Prompt
 
 PASS = Choice(id="pass", label="Pass")
@@ -75,25 +73,9 @@ def prompts(state: DcaState, task: Confrontation) -> list[Prompt]:
                 choices=(PASS,) if side.who else (),
                 can_be_virtual=True,
                 together=together,
-                gm_note="" if from_hand else odds_note(state, task, side),
             )
         )
     return asked
-
-
-def chance_to_win(state: DcaState, task: Confrontation, side: Side) -> Fraction:
-    """For a side that plays from the deck, against its opponents' values as they stand."""
-    # The trigger wins ties.
-    needed = max(
-        each.total_against(side) - side.total_against(each) for each in task.opponents_of(side)
-    ) + (side is not task.trigger)
-    return odds.chance_to_add(state, needed, 0 if side.passed else side.cards_left)
-
-
-def odds_note(state: DcaState, task: Confrontation, side: Side) -> str:
-    best = max(each.total_against(side) for each in task.opponents_of(side))
-    chance = odds.percent(chance_to_win(state, task, side))
-    return f"{chance} to win against {number(best)} with {counted(side.cards_left, 'card')}"
 
 
 def answer(step: DcaStep, task: Confrontation, prompt: Prompt, given: Answer) -> None:

@@ -208,6 +208,7 @@ def _undouble(step: DcaStep, success: Success) -> None:
     victim, plain, doubled = state.character(str(success.loser)), success.harm, success.doubled
     assert plain is not None and doubled is not None and success.undoubled is not None
     body, before = victim.body, success.undoubled
+    could_have_felled = body.damage >= victim.sheet.health or doubled.injures != plain.injures
     body.damage = max(0, body.damage - (doubled.dealt - plain.dealt))
     if doubled.injures and not plain.injures:
         waiting = [
@@ -225,5 +226,5 @@ def _undouble(step: DcaStep, success: Success) -> None:
         f"{victim.name} has lost {body.damage} of {victim.sheet.health} Health.",
         secret=victim.npc,
     )
-    if before.state == "normal":
+    if before.state == "normal" and could_have_felled:
         refresh_state(step, victim)

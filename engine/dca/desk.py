@@ -6,7 +6,7 @@ from engine.dca.fighter import Fighter
 from engine.dca.gear import Weapon
 from engine.dca.sides import unarmed, usual_weapon
 from engine.dca.state import DcaState
-from engine.dca.turns import may_act, order
+from engine.dca.turns import queue_of_turns
 from engine.models import Frozen
 
 
@@ -22,9 +22,8 @@ class Arms(Frozen):
 class Desk(Frozen):
     # Something must be finished or cancelled before the next action.
     is_busy: bool
-    # Whose turn it is, and who could go instead, being tied with them.
+    # Whose turn it is.
     actor: str | None
-    tied: tuple[str, ...]
     arms: Arms | None
     may_rush: tuple[str, ...]
     # The powers that can be added to the confrontation, by who knows them.
@@ -34,22 +33,15 @@ class Desk(Frozen):
 
 def desk_for(state: DcaState) -> Desk:
     round_, task = state.round, state.confrontation
-    actor, *others = (may_act(state) if round_ and not state.agenda else []) or [None]
-    can_rush = round_ and not (round_.turns or state.agenda)
+    turns = [] if state.agenda else queue_of_turns(state)
+    rushers = []
+    if round_ and not round_.turns:
+        rushers = [each.id for each in turns if not each.npc and each.id not in round_.rush]
     return Desk(
         is_busy=bool(state.agenda),
-        actor=actor.id if actor else None,
-        tied=tuple(each.id for each in others if each and round_ and each.id not in round_.waiting),
-        arms=arms_of(state, actor) if actor else None,
-        may_rush=tuple(
-            each.id
-            for each in order(state)
-            if can_rush
-            and round_
-            and not each.npc
-            and each.is_fighting
-            and each.id not in round_.rush
-        ),
+        actor=turns[0].id if turns else None,
+        arms=arms_of(state, turns[0]) if turns else None,
+        may_rush=tuple(rushers),
         reactions={
             fighter.id: tuple(key for key in fighter.powers if POWERS[key].timing == "reaction")
             for side in (task.sides if task else [])

@@ -130,7 +130,8 @@ def _best(fighter: Fighter, encounter: DcaEncounter) -> Skill:
 
 def _tend(step: DcaStep, prisoner: Fighter) -> None:
     prisoner.body.damage = prisoner.body.open_stumps = 0
-    prisoner.stripped, prisoner.fleeing = True, False
+    prisoner.fleeing = False
+    prisoner.strip()
     tell(step, f"{prisoner.name} has been tended, and has no damage and no gear.")
     refresh_state(step, prisoner)
     heal_injury(step, prisoner)
@@ -142,6 +143,7 @@ def _start_fight(step: DcaStep, fight: DcaEncounter, *, hidden: bool = False) ->
     party_level = sum(each.sheet.level for each in chosen(state, ()))
     is_joining = fight.reinforces and state.round is not None
     if not is_joining:
+        state.round = None
         dismiss(step, "encounter")
         # Named NPCs keep their wounds off stage. The GM's own, still standing, stay in the fight.
         for fighter in state.characters.values():
@@ -163,7 +165,8 @@ def _start_fight(step: DcaStep, fight: DcaEncounter, *, hidden: bool = False) ->
         levels = sum(each.sheet.level for each in foes)
         sizing = f"The party's levels add up to {party_level}, and {spoken(fight.danger)} asks for"
         tell(step, f"{sizing} {wanted}. These NPCs have {levels}.", secret=True)
-    if not is_joining:
+    # A Round would give an ambush away.
+    if not (is_joining or hidden):
         start_round(step, 1)
 
 
@@ -200,6 +203,7 @@ def volunteer(step: DcaStep, task: Volunteer, who: str) -> None:
     state.agenda.pop(0)
     if (fighter := state.fighter(who)) and encounter.event:
         begin_turn(step, fighter, f"{fighter.name}: {encounter.title}")
+        tell(step, encounter.summary, kind="reminder", secret=True)
         skill = _best(fighter, encounter)
         exposure = Exposure(who=who, skill=skill, event=encounter.event)
         expose(step, exposure, takes_turn=True)

@@ -69,9 +69,9 @@ class Fighter(Character[DcaSheet]):
     deterioration: dict[str, int] = {}
     unloaded: list[str] = []
     dropped: list[str] = []
+    confiscated: list[str] = []
     # What a Strong attack does to an NPC.
     gear_tags: list[Literal["blunt", "ripped"]] = []
-    stripped: bool = False
     present: bool = True
     friendly: bool = False
     # Knocks out instead of leaving to bleed.
@@ -120,13 +120,12 @@ class Fighter(Character[DcaSheet]):
     @property
     def weapons(self) -> list[Weapon]:
         """Those in hand."""
-        if self.stripped:
-            return []
-        return [weapon for weapon in self.sheet.weapons if weapon.name not in self.dropped]
+        lost = self.dropped + self.confiscated
+        return [weapon for weapon in self.sheet.weapons if weapon.name not in lost]
 
     @property
     def armour(self) -> list[Armour]:
-        return [] if self.stripped else self.sheet.armour
+        return [piece for piece in self.sheet.armour if piece.name not in self.confiscated]
 
     @property
     def shield(self) -> Armour | None:
@@ -154,6 +153,9 @@ class Fighter(Character[DcaSheet]):
             return False
         self.this_scene.append(what)
         return True
+
+    def strip(self) -> None:
+        self.confiscated = [item.name for item in self.sheet.gear]
 
     def suffer(self, condition: Condition) -> None:
         self.conditions = [*self.conditions, condition][-_MOST_LISTED:]

@@ -3,7 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from engine.dca import agenda, encounters, overrides, rounds
+from engine.dca import agenda, encounters, rounds
+from engine.dca import overrides as overrides  # It registers its commands.
 from engine.dca.board import Board, board_for
 from engine.dca.fighter import Fighter
 from engine.dca.health import refresh_state
@@ -19,8 +20,6 @@ from engine.explanations import Audience
 from engine.game import Encounter, Game
 from engine.panel import Button, Light
 from engine.prompts import Answer, Command, Prompt
-
-__all__ = ["GAME", "overrides"]
 
 _DEMO_PARTY = ("ines", "citlali", "yaotl")
 
@@ -105,7 +104,8 @@ class Dca(Game[DcaState]):
         fighter.deterioration = {
             name: n for name, n in fighter.deterioration.items() if name in owned
         }
-        fighter.unloaded = [name for name in fighter.unloaded if name in owned]
+        for names in (fighter.unloaded, fighter.confiscated):
+            names[:] = [name for name in names if name in owned]
         if sheet.health != before.health:
             refresh_state(step, fighter)
         _check_talents(step, fighter)

@@ -4,14 +4,79 @@ from collections import Counter
 from fractions import Fraction
 from functools import lru_cache
 from math import comb
+from typing import Literal
 
-from engine.dca.decks import DECK, FACES
-from engine.dca.state import DcaState
-from engine.dca.tasks import Piece
+from pydantic import Field
+
+from engine.dca.decks import DECK, FACES, has_hand
+from engine.dca.sides import Blow, attacking_side, usual_weapon
+from engine.dca.state import DcaState, DcaStep, handlers
+from engine.dca.tasks import Confrontation, Piece, Side
+from engine.dca.words import counted, number
+from engine.errors import IllegalCommandError
+from engine.models import Id
+from engine.prompts import Command
 
 _VALUES = {card: Piece(card=card).value for card in DECK}
 # How many cards of each value, from the joker's 0 to 6.
 Pile = tuple[int, ...]
+
+
+class AskOdds(Command):
+    """Tells the GM the chance that an NPC, or the event "_", ends above a value."""
+
+    do: Literal["odds"] = "odds"
+    who: Id
+    value: int = Field(ge=-99, le=199)
+
+
+@handlers
+def ask_odds(step: DcaStep, command: AskOdds) -> None:
+    side = side_for_odds(step.state, command.who)
+    step.note(
+        f"{step.state.name_of(side)}: {_beating(step.state, side, command.value)}.", secret=True
+    )
+
+
+def side_for_odds(state: DcaState, who: str) -> Side:
+    """Its side of the confrontation under way, or else its usual attack."""
+    side = state.confrontation.side_of(who) if state.confrontation else None
+    if side is None:
+        side = attacking_side(state, Blow(who=who), usual_weapon(state, state.character(who)), "")
+    if has_hand(state, side.who):
+        raise IllegalCommandError(f"Nobody knows what is in {state.name_of(side)}'s hand.")
+    return side
+
+
+def chance_to_beat(state: DcaState, side: Side, value: int) -> Fraction:
+    return chance_to_add(state, value + 1 - side.total, _cards_to_come(side))
+
+
+def ladder(state: DcaState, side: Side) -> dict[int, str]:
+    """The chance to beat each value that is in doubt."""
+    cards = _cards_to_come(side)
+    values = range(side.total + cards - 1, side.total + 6 * cards + 1)
+    return {value: percent(chance_to_beat(state, side, value)) for value in values}
+
+
+def odds_note(state: DcaState, task: Confrontation, side: Side) -> str:
+    """Against the best opponent, as their value stands."""
+    lead = max(
+        each.total_against(side) - side.total_against(each) for each in task.opponents_of(side)
+    )
+    if side is not task.trigger:
+        return _beating(state, side, side.total + lead)
+    # The trigger wins ties.
+    return _beating(state, side, side.total + lead - 1, f"reach {number(side.total + lead)}")
+
+
+def _beating(state: DcaState, side: Side, value: int, goal: str = "") -> str:
+    chance, cards = percent(chance_to_beat(state, side, value)), _cards_to_come(side)
+    return f"{chance} to {goal or f'beat {number(value)}'} with {counted(cards, 'card')}"
+
+
+def _cards_to_come(side: Side) -> int:
+    return 0 if side.passed else side.cards_left
 
 
 def chance_to_add(state: DcaState, points: int, cards: int) -> Fraction:

@@ -144,6 +144,10 @@ def overrule(step: DcaStep, command: Overrule) -> None:
             if value == "normal" and fighter.body.damage >= fighter.sheet.health:
                 raise IllegalCommandError(f"{fighter.name} needs less damage than Health to stand.")
             set_state(step, fighter, value)
+        elif field == "stripped" and value:
+            fighter.strip()
+        elif field == "stripped":
+            fighter.confiscated = []
         elif field in _SOUL:
             setattr(fighter.soul, _SOUL[field], value)
         else:
@@ -228,6 +232,10 @@ def equip(step: DcaStep, command: Equip) -> None:
             f"There is no “{command.item}”. Choose from: {', '.join(printed_gear())}."
         )
     sheet = fighter.sheet
+    if item.name in fighter.confiscated:
+        fighter.confiscated.remove(item.name)
+        _note(step, fighter, f"a {item.name}")
+        return
     if len(sheet.gear) >= MOST_ITEMS:
         raise IllegalCommandError(f"A character carries at most {MOST_ITEMS} items.")
     if any(each.name.casefold() == item.name.casefold() for each in sheet.gear):

@@ -16,7 +16,7 @@ from engine.dca.health import cure_poison, heal_injury
 from engine.dca.library import summon
 from engine.dca.medicine import wound_side
 from engine.dca.sides import Effort, skill_side
-from engine.dca.state import DcaStep, begin, handlers, tell
+from engine.dca.state import DcaStep, begin, begin_or_interrupt, handlers, tell
 from engine.dca.tasks import Checker, Confrontation, Flip, Side, Term
 from engine.dca.turns import able, begin_turn, end_turn
 from engine.dca.values import advantage, granted
@@ -82,6 +82,8 @@ def use(step: DcaStep, command: Use) -> None:
         if state.round:
             raise IllegalCommandError("A Ceremony cannot be started during a Round.")
         begin(step, title, caster.id, *command.targets)
+    elif power.timing == "instant":
+        begin_or_interrupt(step, title, caster.id, *command.targets)
     else:
         tell(step, f"{title}.", caster.id, *command.targets)
     casting = Casting(step, command, power, caster, targets)

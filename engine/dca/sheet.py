@@ -1,12 +1,12 @@
 """A character sheet or NPC card, and the table's house rules."""
 
-from collections.abc import Iterable
-from typing import Annotated, Literal, Self
+from collections.abc import Callable, Iterable
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, Field, WithJsonSchema, model_validator
 
 from engine.dca.abilities import ABILITIES
-from engine.dca.gear import Armour, Weapon
+from engine.dca.gear import Armour, Weapon, printed_gear
 from engine.dca.words import Medium, Skill, Suit
 from engine.models import AnyCase, Model, Name, Text
 from engine.state import HouseRules, Sheet
@@ -30,6 +30,13 @@ AbilityKey = Annotated[
 ]
 
 
+def _offering(kind: type[Weapon | Armour]) -> Callable[[dict[str, Any]], None]:
+    """Lists the printed gear in a field's schema, for the editor."""
+    return lambda schema: schema.update(
+        examples=[item.model_dump() for item in printed_gear().values() if isinstance(item, kind)]
+    )
+
+
 class Rating(Model):
     skill: Skill = Field(title="Skill")
     value: int = Field(0, ge=0, le=30, title="Value")
@@ -50,8 +57,12 @@ class DcaSheet(Sheet):
     competent: int = Field(0, ge=0, le=30, title="Competent (NPC)")
     mediocre: int = Field(0, ge=0, le=30, title="Mediocre (NPC)")
     competent_in: list[Skill] = Field([], max_length=16, title="Competent in (NPC)")
-    weapons: list[Weapon] = Field([], max_length=MOST_ITEMS, title="Weapons")
-    armour: list[Armour] = Field([], max_length=MOST_ITEMS, title="Armour and shields")
+    weapons: list[Weapon] = Field(
+        [], max_length=MOST_ITEMS, title="Weapons", json_schema_extra=_offering(Weapon)
+    )
+    armour: list[Armour] = Field(
+        [], max_length=MOST_ITEMS, title="Armour and shields", json_schema_extra=_offering(Armour)
+    )
     abilities: list[AbilityKey] = Field([], max_length=MOST_ITEMS, title="Talents and abilities")
     traits: list[Name] = Field([], max_length=MOST_ITEMS, title="Personality traits")
     prejudices: list[Name] = Field([], max_length=MOST_ITEMS, title="Prejudices")

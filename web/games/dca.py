@@ -7,6 +7,7 @@ from engine.dca.abilities import POWERS
 from engine.dca.desk import arms_of
 from engine.dca.encounters import DANGERS
 from engine.dca.gear import printed_gear
+from engine.dca.odds import ladder, side_for_odds
 from engine.dca.words import (
     ADVANTAGE,
     DIFFICULTIES,
@@ -39,6 +40,8 @@ _LISTS = {
     "advantage": ADVANTAGE,
     "printed_gear": printed_gear,
     "arms_of": arms_of,
+    "ladder": ladder,
+    "side_for_odds": side_for_odds,
     "number": number,
 }
 
