@@ -29,6 +29,7 @@ class Roll(Model):
     # The Storyteller's own number of dice, in place of the sum.
     overruled: int | None = None
     bonus: list[Term] = []
+    is_epic: bool = False
     tens_double: bool = False
     # Damage and Virtue rolls are not actions: they cannot botch, and no points improve them.
     is_action: bool = True
@@ -118,6 +119,7 @@ class Strike(Model):
 
     # The raw damage before threshold successes, or the levels of a fall.
     raw: list[Term] = []
+    raw_ruling: str = ""
     is_rolled: bool = True
     kind: DamageKind = "lethal"
     epic_strength: int = 0

@@ -4,6 +4,7 @@ from itertools import cycle
 
 from engine.errors import IllegalCommandError
 from engine.game import Handlers
+from engine.scion import rulings
 from engine.scion.actions import Action, Roll, Strike
 from engine.scion.clock import (
     GUARD,
@@ -35,13 +36,14 @@ handlers = Handlers()
 
 
 def usual_target(state: ScionState, who: Combatant) -> Combatant | None:
-    """Whom an assault, an Aim or the last attack points at, if they can still be attacked."""
+    """Whom an assault, an Aim or the last attack points at, or else the only opponent there is."""
     planned = [each.target for each in assaults_on(state, state.tick) if who.id in each.members]
     for candidate in (*planned, who.aim and who.aim.target, who.last_target):
         target = state.characters.get(candidate or "")
         if target and not (target.is_down() or target.away) and can_see(who, target):
             return target
-    return None
+    seen = [each for each in state.opponents(who) if can_see(who, each)]
+    return seen[0] if len(seen) == 1 else None
 
 
 def aim_dice(state: ScionState, who: Combatant, weapon: Weapon, target: Combatant) -> int:
@@ -89,6 +91,7 @@ def weapon_strike(who: Combatant, weapon: Weapon, target: Combatant) -> Strike:
         weapon=weapon.name,
         ranged=weapon.is_ranged,
         raw=raw,
+        raw_ruling=rulings.FIREARMS if weapon.firearm and not weapon.printed else "",
         kind="bashing" if weapon.firearm and target.perk("bullets_bash") else weapon.kind,
         epic_strength=0 if weapon.firearm else who.sheet.epic_bonus("strength"),
         piercing=weapon.piercing,

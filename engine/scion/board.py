@@ -7,6 +7,7 @@ from engine.scion.combatant import Combatant
 from engine.scion.defence import armour_soak, natural_soak, needs_of, parry_term, standing_dv
 from engine.scion.state import ScionState
 from engine.scion.traits import DamageKind, Lighting, VirtueName
+from engine.scion.turns import winners
 
 _KINDS: tuple[DamageKind, ...] = ("bashing", "lethal", "aggravated")
 
@@ -76,13 +77,11 @@ def board_of(state: ScionState, audience: Audience) -> Board:
     is_gm = audience == "gm"
     due = {who.id for who in due_on(state, state.tick)}
     seen = [who for who in state.characters.values() if is_gm or not (who.hidden or who.away)]
-    sides = {who.is_foe for who in seen if who.turn and not who.is_down()}
-    is_won = len(sides) == 1 and any(who.turn and who.is_foe not in sides for who in seen)
     return Board(
         tick=state.tick,
         reaction_count=state.battle.reaction_count if state.battle else None,
         light=state.light,
-        winners=("foes" if True in sides else "heroes") if is_won else None,
+        winners=winners(state),
         fighters=[_fighter(state, who, is_due=who.id in due, is_gm=is_gm) for who in seen],
         count=_count(state, is_gm=is_gm),
     )

@@ -5,9 +5,8 @@ from engine.game import Handlers, validated
 from engine.scion.combatant import Combatant, Condition, Turn
 from engine.scion.commands import Adjust, Give, Mark
 from engine.scion.health import Wounds
-from engine.scion.library import WEAPONS
 from engine.scion.powers import POWERS, name_key
-from engine.scion.sheets import ScionSheet
+from engine.scion.sheets import WEAPONS, ScionSheet
 from engine.scion.state import ScionState, ScionStep
 from engine.scion.stealth import come_out
 

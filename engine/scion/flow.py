@@ -66,7 +66,7 @@ def _advance(step: ScionStep, action: Action) -> None:
                 return
             if strike.levels is None:
                 strikes.apply_soak(step, strike)
-        strikes.land(step, strike)
+        strikes.land(step, action, strike)
 
 
 def _is_in(step: ScionStep, action: Action, roll: Roll) -> bool:

@@ -1,4 +1,4 @@
-"""The ready-made weapons, characters and encounters."""
+"""The ready-made characters and encounters."""
 
 from functools import cache
 from typing import Any
@@ -7,13 +7,8 @@ from engine.content import load_content
 from engine.game import Encounter
 from engine.models import Frozen
 from engine.scion.combatant import Entrance
-from engine.scion.sheets import ScionSheet, Weapon
+from engine.scion.sheets import WEAPONS, ScionSheet
 from engine.scion.traits import Lighting
-
-WEAPONS = {
-    name: Weapon(name=name, **fields)
-    for name, fields in load_content(__package__, "weapons").items()
-}
 
 
 class Foes(Frozen):

@@ -39,14 +39,15 @@ def action_roll(
         has_lifted = source and source.turn and source.turn.next <= (state.tick or 0)
         if not has_lifted:
             terms.append(Term(condition.name.lower(), -condition.dice))
-    epic = [Term(f"Epic {titled(attribute)}", who.sheet.epic_bonus(attribute))] if attribute else []
+    epic = who.sheet.epic_bonus(attribute) if attribute else 0
     return Roll(
         who=who.id,
         key=key,
         reason=reason,
         terms=[terms[0], *(term for term in terms[1:] if term.amount)],
         least=min(who.sheet.legend, total(base)),
-        bonus=[term for term in epic if term.amount],
+        bonus=[Term(f"Epic {titled(attribute)}", epic)] if attribute and epic else [],
+        is_epic=epic > 0,
         tens_double=who.tens_double,
         secret=who.hidden,
     )

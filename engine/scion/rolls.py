@@ -31,8 +31,7 @@ def is_storytellers(state: ScionState, roll: Roll) -> bool:
 def can_botch(state: ScionState, roll: Roll) -> bool:
     if not roll.is_action or roll.willpower == "success":
         return False
-    has_epic = any(term.label.startswith("Epic") for term in roll.bonus)
-    return not (has_epic and state.house_rules.epic_averts_botch)
+    return not (roll.is_epic and state.house_rules.epic_averts_botch)
 
 
 def chances(state: ScionState, roll: Roll) -> dict[int, float]:
@@ -99,8 +98,6 @@ def _receive(roll: Roll, step: ScionStep, answer: Answer) -> None:
     if answer.virtual:
         roll_virtually(step, roll, prompt=answer.prompt)
     elif answer.dice:
-        rules = step.state.house_rules
-        rules.dice_owned = max(rules.dice_owned, len(answer.dice))
         _gather(step, roll, [die.value for die in answer.dice], prompt=answer.prompt)
     elif answer.choice == _DECLINE.id:
         roll.declined = True

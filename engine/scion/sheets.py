@@ -4,6 +4,7 @@ from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
+from engine.content import load_content
 from engine.models import AnyCase, Frozen, Name, Text
 from engine.scion.dice import EPIC_SUCCESSES
 from engine.scion.health import SCION_TRACK
@@ -46,6 +47,12 @@ class Weapon(Frozen):
         return self.ability != "brawl" and not self.clinch
 
 
+WEAPONS = {
+    name: Weapon(name=name, **fields)
+    for name, fields in load_content(__package__, "weapons").items()
+}
+
+
 class Soak(Frozen):
     bashing: Amount = Field(default=0, title="Bashing")
     lethal: Amount = Field(default=0, title="Lethal")
@@ -75,7 +82,9 @@ class ScionSheet(Sheet):
     )
     abilities: dict[Ability, Dots] = Field(default={}, title="Abilities")
     virtues: dict[Virtue, Dots] = Field(default={}, title="Virtues")
-    weapons: list[Weapon] = Field(default=[], max_length=20, title="Weapons")
+    weapons: list[Weapon] = Field(
+        default=[], max_length=20, title="Weapons", examples=list(WEAPONS.values())
+    )
     powers: list[PowerName] = Field(default=[], max_length=60, title="Powers")
     armour: Armour = Field(default=Armour(), title="Armour")
     soak: Soak | None = Field(

@@ -75,11 +75,11 @@ def ask_for_damage(step: ScionStep, action: Action, strike: Strike) -> None:
     if strike.manoeuvre == "crush_lethal":
         strike.kind = "lethal"
     terms = [*strike.raw, Term("threshold", strike.threshold)]
-    is_gun_unprinted = strike.bullet and len(strike.raw) > 1 and strike.raw[1].label == "base"
+    to_whom = f" to {target.name}" if len(action.strikes) > 1 else ""
     step.say(
-        f"Raw damage: {spoken(terms)} = {dice_count(strike.raw_dice)}, {strike.kind}",
+        f"Raw damage{to_whom}: {spoken(terms)} = {dice_count(strike.raw_dice)}, {strike.kind}",
         secret=target.hidden or bool(attacker and attacker.npc),
-        ruling=rulings.FIREARMS if is_gun_unprinted else "",
+        ruling=strike.raw_ruling,
     )
     hardness = hardness_against(state, strike)
     if hardness >= strike.raw_dice:
@@ -87,11 +87,10 @@ def ask_for_damage(step: ScionStep, action: Action, strike: Strike) -> None:
         if hardness:
             step.say(f"Hardness {hardness} stops it.", secret=target.npc)
         return
-    has_others = len(action.strikes) > 1 and not target.hidden
     strike.damage = Roll(
         who=strike.attacker,
         key=f"damage-{next(n for n, each in enumerate(action.strikes, 1) if each is strike)}",
-        reason=f"for damage to {target.name}" if has_others else "for damage",
+        reason=f"for damage{to_whom}",
         terms=terms,
         bonus=[Term("Epic Strength", strike.epic_strength)] if strike.epic_strength else [],
         is_action=False,
@@ -110,7 +109,7 @@ def apply_soak(step: ScionStep, strike: Strike) -> None:
     step.say(f"{spoken(terms)} = {counted(strike.levels, 'level')}", secret=target.npc)
 
 
-def land(step: ScionStep, strike: Strike) -> None:
+def land(step: ScionStep, action: Action, strike: Strike) -> None:
     """Applies what a hit does. After an amendment it does so again, and says only what is new."""
     state, target = step.state, step.state.characters[strike.target]
     attacker = state.characters.get(strike.attacker or "")
@@ -126,7 +125,7 @@ def land(step: ScionStep, strike: Strike) -> None:
         for effect in effects:
             step.say(effect, kind="verdict", secret=target.hidden)
     if strike.levels is not None:
-        _wound(step, strike, target, tick=state.tick if attacker else None)
+        _wound(step, action, strike, target)
     strike.told = True
     if attacker and (rider := rider_of(step, strike, attacker, target)):
         state.actions.append(rider)
@@ -162,11 +161,11 @@ def _disarm(strike: Strike, target: Combatant) -> str:
     return f"{target.name}'s {weapon.name} flies {counted(strike.raw_dice, 'foot', 'feet')}{where}."
 
 
-def _wound(step: ScionStep, strike: Strike, target: Combatant, tick: int | None) -> None:
+def _wound(step: ScionStep, action: Action, strike: Strike, target: Combatant) -> None:
     levels, was = strike.levels or 0, target.body.wounds
     was_down = target.is_down()
     if levels:
-        target.wound(levels, strike.kind, tick)
+        target.wound(levels, strike.kind, step.state.tick if strike.attacker else None)
     if strike.spared:
         # Mercy leaves bashing in the last box.
         target.change(wounds=target.body.wounds.less_one().plus(1, "bashing"))
@@ -174,8 +173,9 @@ def _wound(step: ScionStep, strike: Strike, target: Combatant, tick: int | None)
         return
     text = f"{target.name} takes {f'{levels} {strike.kind}' if levels else 'no damage'}"
     if target.is_down() and not was_down:
-        text += " and falls"
-    step.say(f"{text}.", kind="verdict", secret=target.hidden)
+        text += " and is knocked out" if strike.spared else " and falls"
+    is_news = levels or not action.is_volley
+    step.say(f"{text}.", kind="verdict" if is_news else "sum", secret=target.hidden)
     if levels:
         upgraded = target.body.wounds.lethal > was.plus(levels, strike.kind).lethal
         announce_health(step, target, ruling=rulings.OVERFLOW if upgraded else "")

@@ -19,9 +19,8 @@ from engine.scion.clock import (
 from engine.scion.combatant import Aim, Combatant
 from engine.scion.commands import Coordinate, Designate, Grapple, TakeAim
 from engine.scion.dice import counted
-from engine.scion.library import WEAPONS
 from engine.scion.pools import add_extras, announce_pool, trait_roll
-from engine.scion.sheets import Weapon
+from engine.scion.sheets import WEAPONS, Weapon
 from engine.scion.state import Ask, Assault, ScionState, ScionStep
 from engine.scion.stealth import check_in_sight
 

@@ -1,6 +1,7 @@
 """Whose move it is, and the actions that take no dice."""
 
 from functools import partial
+from typing import Literal
 
 from engine.errors import IllegalCommandError
 from engine.game import Handlers
@@ -18,8 +19,9 @@ from engine.scion.clock import (
     take_action,
 )
 from engine.scion.combatant import Combatant
-from engine.scion.commands import Act, Attack, Grapple, SetTimer, Volley
+from engine.scion.commands import Act, Attack, EndBattle, Grapple, SetTimer, Volley
 from engine.scion.dice import counted
+from engine.scion.scenes import end_battle
 from engine.scion.state import Ask, ScionState, ScionStep, Timer
 from engine.scion.stealth import can_see
 from engine.scion.tactics import grapple
@@ -117,6 +119,16 @@ def squad_name(squad: list[Combatant]) -> str:
     return f"{squad[0].group} ×{len(squad)}" if len(squad) > 1 else squad[0].name
 
 
+def winners(state: ScionState) -> Literal["heroes", "foes"] | None:
+    """The side left standing. Hidden NPCs do not count, or the answer would give them away."""
+    fighters = [who for who in state.characters.values() if who.turn and not who.hidden]
+    due = {who.id for who in due_on(state, state.tick)}
+    sides = {who.is_foe for who in fighters if who.id in due or not who.is_down()}
+    if len(sides) != 1 or all(who.is_foe in sides for who in fighters):
+        return None
+    return "foes" if True in sides else "heroes"
+
+
 def turn_asks(state: ScionState) -> list[Ask]:
     battle = state.battle
     if battle is None:
@@ -139,6 +151,14 @@ def turn_asks(state: ScionState) -> list[Ask]:
         for timer in battle.timers
         if timer.tick <= battle.tick
     ]
+    if side := winners(state):
+        prompt = Prompt(
+            id=f"battle-{battle.number}.over",
+            owner=None,
+            text="The last foe has fallen" if side == "heroes" else "The Band has fallen",
+            choices=(Choice(id="end", label="End the battle"),),
+        )
+        asks.append(Ask(prompt, lambda step, _: end_battle(step, EndBattle())))
     for squad in squads(state):
         prompt = Prompt(
             id=f"{stem}.{squad[0].id}",

@@ -3,6 +3,7 @@
 from math import cos, sin, tau
 from typing import Any, NamedTuple
 
+from engine.explanations import Shown
 from engine.scion.board import Board, Fighter
 from engine.scion.desk import Desk
 from engine.scion.edits import ITEMS
@@ -38,7 +39,14 @@ class Slice(NamedTuple):
 def context(view: View) -> dict[str, Any]:
     board = view.board
     assert isinstance(board, Board)
+    shown = view.result.shown
+    # A volley's dozens of virtual dice would bury its result. They are in the log.
+    is_crowd = len(shown) > 2 and all(each.prompt is None for each in shown)
+    is_public = view.audience == "public"
     return {
+        # The Storyteller keeps every throw in sight, to correct it.
+        "stage_shows_pieces": is_public or is_crowd,
+        "last_roll": last_roll(shown) if is_public and not is_crowd else None,
         "wheel": wheel(board),
         "rows": rows(board.fighters),
         "desk_for": Desk,
@@ -49,6 +57,15 @@ def context(view: View) -> dict[str, Any]:
         "pairs": lambda values: [(each, each) for each in values],
         "named": lambda characters: [(each.id, each.name) for each in characters],
     }
+
+
+def last_roll(shown: list[Shown]) -> Shown | None:
+    """The latest roll's throws as one. Their prompts differ only in the count of dice so far."""
+    if not shown or shown[-1].prompt is None:
+        return next(reversed(shown), None)
+    stem = shown[-1].prompt.rpartition(".")[0]
+    throws = (each for each in shown if (each.prompt or "").rpartition(".")[0] == stem)
+    return shown[-1].model_copy(update={"dice": tuple(die for each in throws for die in each.dice)})
 
 
 def rows(fighters: list[Fighter]) -> list[list[Fighter]]:
