@@ -8,7 +8,17 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 from urllib.parse import urlsplit
 
-from flask import Blueprint, Flask, current_app, g, redirect, render_template, request, url_for
+from flask import (
+    Blueprint,
+    Flask,
+    current_app,
+    g,
+    jsonify,
+    redirect,
+    render_template,
+    request,
+    url_for,
+)
 from werkzeug.wrappers import Response
 
 from web.errors import WebError
@@ -150,6 +160,6 @@ def sign_in() -> Response | tuple[str, int]:
 
 @blueprint.post("/logout")
 def sign_out() -> Response:
-    response = current_app.json.response({})
+    response = jsonify({})
     response.delete_cookie(COOKIE)
     return response

@@ -57,7 +57,7 @@ def _respelt(typed: Any, shape: Shape, path: str) -> Any:
     spellings = titles | {_folded(key): key for key in shape.fields}
     respelt = {}
     for typed_key, value in typed.items():
-        key = spellings.get(_folded(typed_key), typed_key)
+        key = spellings.get(_folded(typed_key), str(typed_key))
         if key in respelt:
             raise WebError(f"{path}{key}: given twice.")
         inner = shape.fields.get(key, shape.item)

@@ -4,6 +4,7 @@ import logging
 import os
 import socket
 from threading import Event
+from typing import Any
 
 import waitress.server
 from flask import Flask
@@ -21,7 +22,7 @@ class Server:
 
     def __init__(self, app: Flask, host: str, port: int) -> None:
         self._app = app
-        self._sockets: dict[int, wasyncore.dispatcher] = {}
+        self._sockets: dict[int, Any] = {}
         self._is_closing = Event()
         self._is_idle = Event()
         self._is_idle.set()
@@ -30,7 +31,7 @@ class Server:
         try:
             listener = socket.create_server((host, port), family=_family(host))
         except OSError as error:
-            reason = os.strerror(error.errno) if (error.errno or 0) > 0 else error.strerror
+            reason = os.strerror(error.errno) if error.errno and error.errno > 0 else error.strerror
             raise WebError(f"Cannot listen on {host}, port {port}: {reason}.") from error
         self.effective_port: int = listener.getsockname()[1]
         app.config["LISTENS_ON"] = listener.getsockname()[0]

@@ -53,7 +53,7 @@ def _rows(entries: Iterable[Entry], names: Mapping[str, str], audience: Audience
 def _spoken(shown: Shown, names: Mapping[str, str]) -> str:
     dice = (f"{die.colour or ''} {die.value}".strip() for die in shown.dice)
     pieces = ", ".join([*map(card_label, shown.cards), *dice])
-    owner = f"{names[shown.owner]}: " if shown.owner in names else ""
+    owner = f"{names[shown.owner]}: " if shown.owner and shown.owner in names else ""
     return f"{owner}{pieces}{' (virtual)' if shown.virtual else ''}"
 
 

@@ -25,6 +25,8 @@ class Backups:
         self._journal = campaign_folder / JOURNAL
         self._folder = campaign_folder / "backups"
         self._thread: Thread | None = None
+        # Why the last copy failed. It reads every page, so it meets damage before play does.
+        self.failure: Exception | None = None
         self._copied = max((int(file.stem) for file in self._files()), default=-1)
 
     def refresh(self, last_id: int, *, is_opening: bool = False) -> None:
@@ -82,7 +84,9 @@ class Backups:
             put_in_place(unfinished, self._folder / f"{last_id:09}.sqlite")
             for old in self._files()[:-KEPT]:
                 old.unlink()
+            self.failure = None
         except (StorageError, OSError) as error:
+            self.failure = error
             _log.warning("No backup was made of %s: %s", self._journal, error)
             with suppress(OSError):
                 unfinished.unlink()

@@ -48,6 +48,10 @@ class Campaign:
         self._backups = Backups(folder)
         self._backups.refresh(self._last_id, is_opening=True)
 
+    @property
+    def backup_failure(self) -> Exception | None:
+        return self._backups.failure
+
     def apply(self, command: Command | Mapping[str, Any], evidence: Json | None = None) -> Entry:
         with self._lock:
             outcome = self.now.position.apply(command, self._random)

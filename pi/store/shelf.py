@@ -148,7 +148,10 @@ class Shelf:
     def _listing(self, campaign: str) -> Listing:
         folder = self._folder_of(campaign)
         trouble = "Its file was damaged, and has been kept aside."
-        if (folder / JOURNAL).exists():
+        current = self.current
+        if current and current.id == campaign and isinstance(current.backup_failure, DamagedError):
+            trouble = str(current.backup_failure)
+        elif (folder / JOURNAL).exists():
             try:
                 return _describe(campaign, folder / JOURNAL, self._troubles.get(campaign, ""))
             except DamagedError as error:
@@ -164,6 +167,7 @@ class Shelf:
 def _describe(campaign: str, file: Path, trouble: str = "") -> Listing:
     with closing(Journal(file)) as journal:
         header = journal.header()
+        journal.state_at(header.head)
         return Listing(campaign, header.name, header.game, journal.last_id(), trouble)
 
 

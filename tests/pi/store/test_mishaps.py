@@ -70,6 +70,25 @@ def test_a_damaged_journal_is_kept_aside_and_its_backup_offered(
     assert (journal.parent / "damaged-1" / journal.name).read_bytes() == damaged
 
 
+def test_damage_deep_in_the_log_is_found_by_the_next_backup(campaign, throw, reopen, journal):
+    throw(6, evidence={"padding": "old" * 5000})
+    for _ in range(60):
+        throw(1)
+    reopen().close()
+    whole = bytearray(journal.read_bytes())
+    page = whole.index(b"old" * 1300) // 4096 * 4096
+    whole[page : page + 4096] = b"\xff" * 4096
+    journal.write_bytes(whole)
+
+    shelf = reopen()
+    for _ in range(LEAST_ENTRIES_BETWEEN):
+        shelf.current.apply({"do": "restart"})
+    shelf.current._backups.wait()
+    [listing] = shelf.listings()
+    assert ("damaged" in listing.trouble, listing.backup_entries) == (True, 64)
+    assert len(list(shelf.restore(listing.id).entries())) == 64
+
+
 def test_a_sound_campaign_is_never_replaced_by_its_backup(shelf, campaign):
     with pytest.raises(ConflictError):
         shelf.restore(campaign.id)

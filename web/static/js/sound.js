@@ -30,6 +30,7 @@ document.addEventListener("click", ({ target }) => {
   if (isOn()) chime();
 });
 
+showSwitch();
 onUpdate(() => {
   const cue = document.querySelector("[data-cue]")?.dataset.cue ?? "0";
   if (isOn() && lastCue !== undefined && cue !== lastCue && cue !== "0") chime();
