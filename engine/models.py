@@ -19,7 +19,7 @@ class Frozen(Model):
 
 
 def _as_keyword(typed: Any) -> Any:
-    return re.sub(r"[\s-]+", "_", typed.strip().lower()) if isinstance(typed, str) else typed
+    return "_".join(typed.lower().replace("-", " ").split()) if isinstance(typed, str) else typed
 
 
 def _tidy(text: str) -> str:

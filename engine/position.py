@@ -124,7 +124,7 @@ class Position(Generic[StateT]):
         game = self.game
         if not isinstance(command, Command):
             command = parse_command(game, command)
-        step = Step(game.state_model.model_validate(self.saved), Chance(random, draws))
+        step = Step(self._copy_of_state(), Chance(random, draws))
         if isinstance(command, Answer):
             if command.prompt not in self.asked:
                 raise StalePromptError("That prompt has been answered, or play has moved on.")
@@ -141,6 +141,14 @@ class Position(Generic[StateT]):
         position.state = step.state
         effects = effects_between(self.saved, position.saved)
         return Outcome(position, command, step.chance.draws, effects, step.lines, step.shown)
+
+    def _copy_of_state(self) -> StateT:
+        # Checking every sheet again would be most of the cost of a command.
+        characters = {
+            who: {**self.saved["characters"][who], "sheet": character.sheet}
+            for who, character in self.state.characters.items()
+        }
+        return self.game.state_model.model_validate({**self.saved, "characters": characters})
 
 
 def command_models(game: Game[Any]) -> dict[str, type[Command]]:

@@ -52,12 +52,15 @@ def add_from_template(
     characters = step.state.characters
     added, number = [], 0
     for _ in range(count):
-        sheet, who = original.model_copy(deep=True), slug(template)
+        sheet, who = original, slug(template)
         if count > 1 or who in characters or f"{who}-1" in characters:
             number = max(number + 1, 2 if who in characters else 1)
             while f"{who}-{number}" in characters:
                 number += 1
-            sheet.name, who = f"{sheet.name} {number}", f"{who}-{number}"
+            sheet, who = (
+                sheet.model_copy(update={"name": f"{sheet.name} {number}"}),
+                f"{who}-{number}",
+            )
         group = original.name if sheet.npc else None
         added.append(add_character(game, step, sheet, who=who, hidden=hidden, group=group))
     return added

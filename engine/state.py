@@ -13,7 +13,10 @@ MOST_CHARACTERS = 200
 
 
 class Sheet(Model):
-    """What an editor or a character file holds: nothing that changes from blow to blow."""
+    """What an editor or a character file holds: nothing that changes from blow to blow.
+
+    Positions share their sheets, so rules replace a sheet and never change any part of one.
+    """
 
     name: Name = Field(title="Name")
     npc: bool = Field(default=False, title="Run by the GM")

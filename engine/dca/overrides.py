@@ -240,10 +240,8 @@ def equip(step: DcaStep, command: Equip) -> None:
         raise IllegalCommandError(f"A character carries at most {MOST_ITEMS} items.")
     if any(each.name.casefold() == item.name.casefold() for each in sheet.gear):
         raise IllegalCommandError(f"{fighter.name} already has a {item.name}.")
-    if isinstance(item, Weapon):
-        sheet.weapons.append(item.model_copy(deep=True))
-    else:
-        sheet.armour.append(item.model_copy())
+    kind = "weapons" if isinstance(item, Weapon) else "armour"
+    fighter.sheet = sheet.model_copy(update={kind: [*getattr(sheet, kind), item]})
     _note(step, fighter, f"a {item.name}")
 
 

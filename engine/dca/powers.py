@@ -140,7 +140,8 @@ def _baptise(casting: Casting) -> None:
         casting.caster.soul.false_conversion = True
         tell(casting.step, "The conversion is false, and its Ritual will fail.", secret=True)
     else:
-        convert.sheet.christian, convert.soul.true = True, 0
+        convert.sheet = convert.sheet.model_copy(update={"christian": True})
+        convert.soul.true = 0
 
 
 def _commune(casting: Casting) -> None:
