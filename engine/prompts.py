@@ -35,6 +35,8 @@ class Wanted(Frozen):
     count: int = 1
     # Fewer will do: a new prompt then asks for the rest.
     partial: bool = False
+    # As many as the table can throw at once, when that is fewer than `count`.
+    batch: int | None = None
     # None is the dice tray. Lane 0 is the actor's; a lane past the table's last means the last.
     lane: int | None = None
     # The legal cards, or faces.

@@ -26,7 +26,7 @@ from engine.scion.asking import asks
 from engine.scion.board import Board, board_of
 from engine.scion.clock import due_on
 from engine.scion.combatant import Combatant
-from engine.scion.commands import JoinBattle
+from engine.scion.commands import Adjust, JoinBattle
 from engine.scion.flow import play_on
 from engine.scion.offers import DECLINE
 from engine.scion.sheets import ScionSheet
@@ -45,6 +45,13 @@ _RULES = (
     turns,
     using,
 )
+
+# A tap declines an offer, or else Guards. Marking a seat Spent by hand Guards.
+_PRESSED_CHOICES = {
+    Button.PASS: (DECLINE.id, "guard"),
+    Button.SPENT: ("guard",),
+    Button.TOGGLE: ("guard",),
+}
 
 
 def _all_handlers() -> Handlers:
@@ -116,11 +123,11 @@ class Scion(Game[ScionState]):
         prompts = self.prompts(state)
         if who is None:
             return _storytellers_press(state, button, prompts)
-        if button is Button.READY:
-            return None
-        # A tap declines an offer, or else Guards. A secret offer must not swallow it.
+        if button in (Button.READY, Button.TOGGLE) and self.light(state, who).spent:
+            return Adjust(who=who, next_tick=state.tick)
+        # A secret offer must not swallow a tap.
         own = [each for each in prompts if each.owner == who and not each.secret]
-        for choice in (DECLINE.id, "guard"):
+        for choice in _PRESSED_CHOICES.get(button, ()):
             for prompt in own:
                 if any(each.id == choice for each in prompt.choices):
                     return Answer(prompt=prompt.id, choice=choice)

@@ -72,6 +72,7 @@ def ask_for(state: ScionState, roll: Roll, *, needs: int | None, gm_note: str) -
                 kind="d10",
                 count=min(left, MOST_PIECES),
                 partial=True,
+                batch=owned if left > owned else None,
                 values=_FACES,
                 equivalent=(
                     *([(1,), _FACES[1:6]] if may_botch else [_FACES[:6]]),

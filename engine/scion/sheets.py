@@ -2,7 +2,7 @@
 
 from typing import Annotated, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, field_validator, model_validator
 
 from engine.content import load_content
 from engine.models import AnyCase, Frozen, Name, Text
@@ -105,19 +105,32 @@ class ScionSheet(Sheet):
     trophy: Text = Field(default="", title="Trophy")
     notes: Text = Field(default="", title="Notes")
 
+    @field_validator("health")
+    @classmethod
+    def _as_penalties(cls, health: list[int]) -> list[int]:
+        """The book prints a penalty as -1, and people copy it either way."""
+        return sorted(map(abs, health))
+
+    @field_validator("powers")
+    @classmethod
+    def _each_once(cls, powers: list[str]) -> list[str]:
+        return list(dict.fromkeys(powers))
+
+    @field_validator("weapons")
+    @classmethod
+    def _named_apart(cls, weapons: list[Weapon]) -> list[Weapon]:
+        if len({name_key(weapon.name) for weapon in weapons}) < len(weapons):
+            raise ValueError("two weapons have the same name")
+        return weapons
+
     @model_validator(mode="after")
-    def _check(self) -> Self:
+    def _has_every_epic_bonus(self) -> Self:
         for attribute, dots in self.epic.items():
             if dots >= len(EPIC_SUCCESSES) and attribute not in self.epic_successes:
                 raise ValueError(
                     f"Epic {titled(attribute)} {dots} needs its bonus in epic_successes: "
                     "the rules stop at three dots"
                 )
-        if len({name_key(weapon.name) for weapon in self.weapons}) < len(self.weapons):
-            raise ValueError("two weapons have the same name")
-        # The book prints a penalty as -1, and people copy it either way.
-        self.health = sorted(map(abs, self.health))
-        self.powers = list(dict.fromkeys(self.powers))
         return self
 
     def epic_bonus(self, attribute: AttributeName) -> int:

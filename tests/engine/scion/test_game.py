@@ -114,6 +114,13 @@ def test_a_tap_declines_an_offer_or_else_guards():
     assert position.state.characters["eric"].turn.action == "Guard"
 
 
+def test_a_long_press_marks_a_seat_ready_or_spent():
+    position, horace = answer(play(*GAME.demo), number=0), 3
+    for light in (Light(ready=True, your_move=True), Light(spent=True)):
+        position = play(position.press(Button.TOGGLE, horace), position=position)
+        assert position.lights[horace] == light
+
+
 def test_the_storytellers_buttons_never_play_for_a_player():
     position = play({"do": "encounter", "encounter": "oni"})
     position = play(position.press(Button.NEW_ROUND), position=position)
