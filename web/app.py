@@ -41,6 +41,7 @@ def create_app(
     demo: bool = False,
 ) -> Flask:
     app = Flask("web")
+    app.jinja_options = {"undefined": StrictUndefined, "trim_blocks": True, "lstrip_blocks": True}
     app.config["MAX_CONTENT_LENGTH"] = MOST_BYTES_A_REQUEST
     app.json.sort_keys = False  # type: ignore[attr-defined]
     app.extensions["tableside"] = Wiring(table, pin, panel, power_off, demo)
@@ -61,7 +62,6 @@ _PAGES = [page.blueprint for page in (play, corrections, party, campaigns, log, 
 
 
 def _set_up_templates(app: Flask) -> None:
-    app.jinja_options = {"undefined": StrictUndefined, "trim_blocks": True, "lstrip_blocks": True}
     static = Path(str(app.static_folder))
     environment = app.jinja_env
     environment.filters["card_label"] = card_label

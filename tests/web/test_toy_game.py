@@ -1,5 +1,6 @@
 """A game that brings no templates can still be played to the full."""
 
+from jinja2 import ChoiceLoader, DictLoader
 from playwright.sync_api import expect
 
 
@@ -26,3 +27,14 @@ def test_a_third_game_is_played_corrected_and_undone(dashboard, toy_game):
     for name, screen in {"toy-gm": gm, "toy-scoreboard": scoreboard}.items():
         screen.audit()
         screen.shot(name)
+
+
+def test_a_page_that_cannot_be_drawn_still_offers_undo(dashboard, toy_game, caplog):
+    table = dashboard(toy_game)
+    table.app.testing = False
+    slip = DictLoader({"games/sixes/stage.html": "{{ board.no_such_value }}"})
+    table.app.jinja_loader = ChoiceLoader([slip, table.app.jinja_loader])
+    page = table.client().get("/gm").text
+    assert "This moment cannot be shown" in page
+    assert 'data-post="/api/undo"' in page
+    assert "no_such_value" in caplog.text
