@@ -35,9 +35,9 @@ def answers(prompt, random):
     return [{"do": "answer", "prompt": prompt.id, **each} for each in given]
 
 
-def attempt(position, command, seed=0):
+def attempt(position, command, seed=0, draws=()):
     try:
-        return position.apply(command, Random(seed))
+        return position.apply(command, Random(seed), draws)
     except EngineError:
         return None
 
