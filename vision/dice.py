@@ -97,9 +97,7 @@ class DiceReader:
                     confidence=candidates[0].probability,
                     cocked=is_cocked,
                     candidates=candidates,
-                    box=box_around(
-                        np.array([[x, y]]) + [[-0.6 * size], [0.6 * size]], (width, height)
-                    ),
+                    box=box_around((x, y) + size * np.array([[-0.6], [0.6]]), (width, height)),
                 )
             )
         return seen

@@ -7,14 +7,14 @@ import numpy as np
 from numpy.random import Generator
 
 from vision.arrays import Array, Picture
+from vision.crops import CARD_WH_MM
 from vision.render.chance import any_colour, hsv, noise, pick
 from vision.render.doodles import back_pattern, bgr, doodle, two_headed
 from vision.render.lettering import FontFile, Typeface, side_by_side, stamp
 from vision.render.suits import SUIT_CHARACTERS, draw_suits
 
-CARD_MM = (63, 88)
 _PX_PER_MM = 4
-_WIDTH, _HEIGHT = (side * _PX_PER_MM for side in CARD_MM)
+_WIDTH, _HEIGHT = (side * _PX_PER_MM for side in CARD_WH_MM)
 
 # For each rank: the rows of the two outer columns of pips, and of the middle one.
 _THIRDS = (-1, -1 / 3, 1 / 3, 1)
@@ -118,12 +118,12 @@ class Deck:
         )
         rank_y = self._index_top + self._rank_height / 2
         pip_y = self._index_top + self._rank_height + self._index_gap + self._index_pip / 2
-        for x in (self._index_x, CARD_MM[0] - self._index_x)[: 1 + self._has_four_indices]:
+        for x in (self._index_x, CARD_WH_MM[0] - self._index_x)[: 1 + self._has_four_indices]:
             _print(face, mask, (x, rank_y), (width, self._rank_height), self._inks[suit])
             self._print_pip(face, suit, (x, pip_y), self._index_pip)
 
     def _print_pip(self, face: Picture, suit: str, at: tuple[float, float], height: float) -> None:
-        mask = self._pips[suit][:: -1 if at[1] > CARD_MM[1] / 2 + 1 else 1]
+        mask = self._pips[suit][:: -1 if at[1] > CARD_WH_MM[1] / 2 + 1 else 1]
         width = height * self._pip_aspect * {"D": 0.9, "C": 1.08}.get(suit, 1)
         _print(face, mask, at, (width, height), self._inks[suit])
 
@@ -145,7 +145,7 @@ class Deck:
 
     def _middle(self, face: Picture, rank: str, suit: str) -> None:
         rng = self._rng
-        mid_x, mid_y = CARD_MM[0] / 2, CARD_MM[1] / 2
+        mid_x, mid_y = CARD_WH_MM[0] / 2, CARD_WH_MM[1] / 2
         reach_x = max(mid_x - self._margin - self._pip * 0.5, 5.5)
         reach_y = mid_y - self._margin_y - self._pip * 0.55
         is_court = rank in ("J", "Q", "K")

@@ -67,7 +67,7 @@ def packaged_fonts() -> tuple[FontFile, ...]:
 
 
 class RoutedFace:
-    """Even strokes, with the bare or serifed 1, open 4, crossed 7 and boxy bowls that fonts lack."""
+    """Even strokes, with the bare 1, open 4, crossed 7 and boxy bowls that fonts lack."""
 
     def __init__(self, rng: Generator) -> None:
         self._power = rng.uniform(0.4, 0.8) if rng.random() < 0.4 else 1.0

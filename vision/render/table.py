@@ -7,8 +7,9 @@ from functools import lru_cache
 import numpy as np
 
 from vision.arrays import Picture
+from vision.crops import CARD_WH_MM
 from vision.reading import DieKind, Overhead
-from vision.render.cards import CARD_MM, Deck
+from vision.render.cards import Deck
 from vision.render.chance import hsv, pick
 from vision.render.compose import Shadow, lay, placement
 from vision.render.dice import DieSprite, draw_die, resting
@@ -73,22 +74,36 @@ class RenderedTable:
     def draw(self, pieces: Iterable[LaidCard | ThrownDie]) -> Picture:
         """Later pieces lie on earlier ones."""
         frame = self.surface.copy()
-        scale = self.px_per_mm
         for piece in pieces:
-            at = np.array([piece.x_mm, piece.y_mm]) * scale
-            if isinstance(piece, LaidCard):
-                sprite = _card_sprite(piece.card, piece.deck)
-                zoom = scale * CARD_MM[0] / sprite.shape[1]
-                warp = placement(np.array(sprite.shape[1::-1]) / 2, at, zoom, piece.angle_deg)
-                lay(frame, sprite, warp, Shadow((0.3 * scale, 0.4 * scale), 0.4 * scale, 0.45))
-            else:
-                view = np.degrees(np.arctan((at - self.overhead[:2]) / scale / CAMERA_HEIGHT_MM))
-                die, px_per_die = _die_sprite(piece, (round(view[0]), round(view[1])))
-                warp = placement(
-                    die.centre_xy, at, scale * _FACE_TO_FACE_MM[piece.kind] / px_per_die
-                )
-                lay(frame, die.bgra, warp, Shadow((1.5 * scale, 2 * scale), 1.2 * scale, 0.5))
+            self.lay(frame, piece)
         return frame
+
+    def lay(
+        self,
+        frame: Picture,
+        piece: LaidCard | ThrownDie,
+        shift_mm: tuple[float, float] = (0, 0),
+        spin_deg: float = 0,
+        zoom: float = 1,
+    ) -> None:
+        """Draw one piece. Shifting, spinning or zooming it reuses its sprite, so motion is cheap."""
+        scale = self.px_per_mm
+        rest = np.array([piece.x_mm, piece.y_mm]) * scale
+        at = rest + np.multiply(shift_mm, scale)
+        if isinstance(piece, LaidCard):
+            sprite = _card_sprite(piece.card, piece.deck)
+            zoom *= scale * CARD_WH_MM[0] / sprite.shape[1]
+            warp = placement(
+                np.array(sprite.shape[1::-1]) / 2, at, zoom, piece.angle_deg + spin_deg
+            )
+            lay(frame, sprite, warp, Shadow((0.3 * scale, 0.4 * scale), 0.4 * scale, 0.45))
+        else:
+            away = (rest - self.overhead[:2]) / scale
+            view = np.degrees(np.arctan(away / self.overhead.height_mm))
+            die, px_per_die = _die_sprite(piece, (round(view[0]), round(view[1])))
+            zoom *= scale * _FACE_TO_FACE_MM[piece.kind] / px_per_die
+            warp = placement(die.centre_xy, at, zoom, spin_deg)
+            lay(frame, die.bgra, warp, Shadow((1.5 * scale, 2 * scale), 1.2 * scale, 0.5))
 
 
 @lru_cache(256)
