@@ -1,0 +1,64 @@
+"""Says in plain words what is wrong with the picture."""
+
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+
+from vision.arrays import Picture
+
+DIE_MM = 16
+# Readings fall off quickly below this.
+LEAST_DIE_PX = 40
+DARK, BLACK = 60, 12
+GLARE_SHARE = 0.01
+# The widest that a sharp edge may spread.
+MOST_BLUR_MM = 1.3
+
+TOO_DARK = "Too dark: put a lamp over the table."
+GLARE = "Glare: move the lamp to one side, or shade it, until the bright patch leaves the zones."
+OUT_OF_FOCUS = "Out of focus: tap Refocus, wipe the lens, or turn its ring."
+TOO_SMALL = "The dice are too small in the picture: lower the camera."
+
+
+def is_black(frame: Picture) -> bool:
+    """A capped lens, a dead sensor, or the lights out."""
+    return bool(np.count_nonzero(frame[::24, ::24] > 2 * BLACK) < 4)
+
+
+def problems(frame: Picture, crops: Sequence[Picture], px_per_mm: float | None) -> list[str]:
+    """`crops` are the zones' pictures. Light and focus are judged on the whole frame."""
+    grey = cv2.cvtColor(frame, cv2.COLOR_BGR2GRAY)
+    found = []
+    if np.percentile(grey[::8, ::8], 99) < DARK:
+        found.append(TOO_DARK)
+    elif _edge_width_px(grey) > max(4.0, MOST_BLUR_MM * (px_per_mm or 4)):
+        found.append(OUT_OF_FOCUS)
+    if any(_has_glare(crop) for crop in crops):
+        found.append(GLARE)
+    if px_per_mm and px_per_mm * DIE_MM < LEAST_DIE_PX:
+        found.append(TOO_SMALL)
+    return found
+
+
+def _edge_width_px(grey: Picture) -> float:
+    """An edge's height over its steepest step. 0 if the picture has no strong edges."""
+    height = cv2.morphologyEx(grey, cv2.MORPH_GRADIENT, np.ones((21, 21), np.uint8))[::4, ::4]
+    steps = cv2.morphologyEx(cv2.medianBlur(grey, 3), cv2.MORPH_GRADIENT, np.ones((2, 2), np.uint8))
+    steepest = cv2.dilate(steps, np.ones((21, 21), np.uint8))[::4, ::4]
+    is_edge = height > 70
+    if np.count_nonzero(is_edge) < 50:
+        return 0.0
+    return float(np.percentile(height[is_edge] / np.maximum(steepest[is_edge], 1), 20))
+
+
+def _has_glare(crop: Picture) -> bool:
+    """A burnt-out patch that fades into its surroundings; a white card ends at an edge."""
+    darkest = crop[::2, ::2].min(axis=2)
+    burnt = (darkest >= 250).astype(np.uint8)
+    if burnt.mean() < GLARE_SHARE:
+        return False
+    ring = cv2.dilate(burnt, np.ones((9, 9), np.uint8)) > cv2.dilate(
+        burnt, np.ones((5, 5), np.uint8)
+    )
+    return bool(not ring.any() or np.median(darkest[ring]) > 225)

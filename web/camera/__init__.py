@@ -1,0 +1,1 @@
+"""The camera's pages: set-up, teaching, and the questions that a picture raises."""

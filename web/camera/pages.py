@@ -1,0 +1,120 @@
+"""The camera's routes. All are the GM's: no picture reaches a player's screen."""
+
+from typing import Any
+
+from flask import Blueprint, Response, render_template, request
+
+from engine.models import Frozen
+from engine.prompts import Wanted
+from vision.reading import CARDS
+from web import scenes
+from web.camera.protocol import CameraSetup, Layout, Showing, Tap
+from web.errors import ConflictError, NotFoundError, WebError
+from web.wiring import body, campaign, wiring
+
+MOST_BYTES_A_PHOTO = 30 * 2**20
+
+
+class _Forget(Frozen):
+    lessons: tuple[int, ...]
+
+
+def camera_pages(setup: CameraSetup) -> Blueprint:
+    blueprint = Blueprint("camera", __name__)
+    _add_set_up(blueprint, setup)
+    _add_teaching(blueprint, setup)
+    _add_readings(blueprint, setup)
+    return blueprint
+
+
+def _add_set_up(blueprint: Blueprint, setup: CameraSetup) -> None:
+    @blueprint.get("/gm/camera")
+    def page() -> str:
+        faces = [card for card in CARDS if card not in ("JOKER", "BACK")]
+        context = scenes.context("gm") | {"setup": setup.describe(), "cards": faces}
+        return render_template("camera/page.html", **context)
+
+    @blueprint.get("/gm/camera/live.jpg")
+    def live_picture() -> Response:
+        return _jpeg(setup.live_picture())
+
+    @blueprint.get("/gm/camera/mat-<paper>.pdf")
+    def mat(paper: str) -> Response:
+        return Response(setup.mat_pdf(paper), mimetype="application/pdf")
+
+    @blueprint.get("/api/camera/zones")
+    def zones() -> dict[str, Any]:
+        return dict(setup.zones_now())
+
+    @blueprint.post("/api/camera/layout")
+    def lay_out() -> dict[str, Any]:
+        setup.set_layout(body(Layout))
+        return {}
+
+    @blueprint.post("/api/camera/refocus")
+    def refocus() -> dict[str, Any]:
+        setup.refocus()
+        return {"notice": "Finding focus and exposure. Keep hands out of view."}
+
+
+def _add_teaching(blueprint: Blueprint, setup: CameraSetup) -> None:
+    @blueprint.post("/api/camera/show")
+    def show() -> dict[str, Any]:
+        setup.show(body(Showing))
+        return {}
+
+    @blueprint.post("/api/camera/forget")
+    def forget() -> dict[str, Any]:
+        setup.forget(*body(_Forget).lessons)
+        return {}
+
+    @blueprint.get("/gm/camera/lessons/<int:lesson>.jpg")
+    def lesson_picture(lesson: int) -> Response:
+        return _jpeg(setup.lesson_picture(lesson))
+
+
+def _add_readings(blueprint: Blueprint, setup: CameraSetup) -> None:
+    @blueprint.get("/evidence/<crop>.jpg")
+    def evidence(crop: str) -> Response:
+        response = _jpeg(campaign().crops.get(crop))
+        response.headers["Cache-Control"] = "private, max-age=86400, immutable"
+        return response
+
+    @blueprint.get("/gm/camera/piece")
+    def piece_panel() -> str:
+        """What one piece of a waiting throw really shows; without `piece`, one that was missed."""
+        asked = request.args.get("zone"), request.args.get("throw", type=int)
+        for question in wiring().table.camera("gm")["questions"]:
+            if (question["zone"], question["throw"]) == asked:
+                key = request.args.get("piece")
+                return render_template(
+                    "camera/piece.html",
+                    question=question,
+                    wanted=Wanted.model_validate(question["wanted"]),
+                    piece=next((each for each in question["pieces"] if each["key"] == key), None),
+                )
+        raise ConflictError("That throw has been counted, or replaced by another.")
+
+    @blueprint.post("/api/camera/tap")
+    def tap() -> dict[str, Any]:
+        setup.tap(body(Tap))
+        return {}
+
+    @blueprint.post("/api/camera/read-again")
+    def read_again() -> dict[str, Any]:
+        setup.read_again()
+        return {}
+
+    @blueprint.post("/api/photo")
+    def photo() -> dict[str, Any]:
+        request.max_content_length = MOST_BYTES_A_PHOTO
+        if "file" not in request.files or "prompt" not in request.form:
+            raise WebError("Send the photograph as “file”, and its prompt's id as “prompt”.")
+        setup.read_photo(request.files["file"].stream, request.form["prompt"])
+        return {}
+
+
+def _jpeg(picture: bytes | None) -> Response:
+    if picture is None:
+        raise NotFoundError("There is no such picture.")
+    return Response(picture, mimetype="image/jpeg")
