@@ -48,7 +48,9 @@ class Restrain(Command):
 @handlers
 def call_check(step: DcaStep, command: CallCheck) -> None:
     state = step.state
-    fighters = chosen(state, command.who)
+    fighters = [each for each in chosen(state, command.who) if command.who or each.is_standing]
+    if not fighters:
+        raise IllegalCommandError("The whole party is down.")
     opponent = state.character(command.against) if command.against else None
     if any(each is opponent for each in fighters):
         raise IllegalCommandError("Nobody checks against themselves.")

@@ -82,11 +82,11 @@ def _joker_offers(state: DcaState, aftermath: Aftermath) -> Iterator[Prompt]:
             for choice in _joker_choices(state, aftermath, place)
         ]
         if choices:
-            what = "use the joker" if flipped else "discard a joker"
+            what = "use a joker" if flipped else "discard a joker"
             yield Prompt(
                 id=f"{state.actions}.joker.{key}.{aftermath.jokers_used}",
                 owner=who,
-                text=f"{_name(state, who)} may {what}",
+                text=f"{_name(state, who)} may {what} to change a consequence",
                 choices=tuple(choices),
                 is_offer=True,
                 secret=not has_hand(state, who),

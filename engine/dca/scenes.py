@@ -31,8 +31,9 @@ def new_scene(step: DcaStep, command: NewScene) -> None:
     for fighter in state.characters.values():
         fighter.conditions, fighter.this_scene, fighter.dropped = [], [], []
         fighter.fear = None
-        if fighter.fleeing:
-            fighter.fleeing, fighter.present = False, fighter.present and not fighter.is_foe
+        if fighter.is_foe and (fighter.fleeing or fighter.body.state == "dead"):
+            fighter.present = False
+        fighter.fleeing = False
         if not fighter.npc and fighter.body.state != "dead":
             refill_hand(step, fighter)
     dismiss(step, "scene")
