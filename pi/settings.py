@@ -1,6 +1,7 @@
 """The settings file: where it is, what it may hold, and what is wrong with it."""
 
 import os
+import re
 import tomllib
 from pathlib import Path
 from typing import Any, Literal
@@ -12,6 +13,7 @@ from hardware.panel.pins import PanelSettings, Section
 from pi.errors import TablesideError
 
 APPLIANCE_FILE = Path("/etc/tableside/settings.toml")
+APPLIANCE_DATA = Path("/var/lib/tableside")
 MAX_BYTES = 64 * 1024
 
 
@@ -33,6 +35,15 @@ class ServerSettings(Section):
 class CameraSettings(Section):
     source: str = Field(default="picamera", min_length=1)
     mains_hz: Literal[50, 60] = 50
+
+    @field_validator("source")
+    @classmethod
+    def _names_a_camera(cls, source: str) -> str:
+        if re.fullmatch(r"picamera|none|usb:[0-9]{1,3}", source.lower()):
+            return source.lower()
+        if not os.path.exists(source):  # noqa: PTH110 (pathlib's raises on a name that is too long)
+            raise ValueError(f"{source} is not picamera, usb:N, none, a folder or a video")
+        return source
 
 
 class Settings(Section):
@@ -65,9 +76,11 @@ def load_settings(
         "panel": {"buttons": buttons},
         "server": {"data": data, "host": host, "port": port},
     }
-    data_as_written = _check(written, f"{file}: ").server.data
+    server = _check(written, f"{file}: ").server
     if file and data is None:
-        options["server"]["data"] = file.absolute().parent / data_as_written
+        is_usual = file == APPLIANCE_FILE and "data" not in server.model_fields_set
+        kept_in = APPLIANCE_DATA if is_usual else server.data
+        options["server"]["data"] = file.absolute().parent / kept_in
     for section, values in options.items():
         given = {key: value for key, value in values.items() if value is not None}
         written[section] = written.get(section, {}) | given

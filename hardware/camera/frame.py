@@ -1,6 +1,7 @@
 """What every camera gives, and the protocol that all of them follow."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Protocol, Self, cast
 
 import cv2
@@ -22,14 +23,18 @@ class Frame:
     """Seconds: `time.monotonic()` when live, otherwise the recording's own clock."""
     large: Image
     """For reading."""
-    small: Image
-    """The same view at most `SMALL_WIDTH` wide, for noticing motion."""
+    small_stream: Image | None = None
     exposure: int = 0
     """Changes whenever the camera has adjusted itself, so that old brightness no longer holds."""
 
     @classmethod
     def of(cls, large: Image, time: float, exposure: int = 0) -> Self:
-        return cls(time, large, shrink(large), exposure)
+        return cls(time, large, exposure=exposure)
+
+    @cached_property
+    def small(self) -> Image:
+        """The same view at most `SMALL_WIDTH` wide; shrunk on demand if the camera gave none."""
+        return shrink(self.large) if self.small_stream is None else self.small_stream
 
 
 def shrink(image: Image) -> Image:

@@ -19,14 +19,15 @@ def load(tmp_path):
     return load
 
 
-def test_the_shipped_file_shows_the_true_defaults(load):
+def test_the_shipped_file_shows_the_true_defaults(load, tmp_path, monkeypatch):
+    monkeypatch.setattr("pi.settings.APPLIANCE_FILE", tmp_path / "settings.toml")
     defaults = Settings(server={"data": "/var/lib/tableside"})
     assert load(SHIPPED) == load(re.sub(r"(?m)^#(?=\S)", "", SHIPPED)) == defaults
 
 
 def test_options_win_over_the_file(load):
     text = '[server]\nport = 9000\nhost = "127.0.0.1"\n[panel]\nhold_s = 2'
-    settings = load(text, port=0, buttons="mock", camera="usb:1")
+    settings = load(text, port=0, buttons="mock", camera="USB:1")
     assert (settings.server.port, settings.server.host) == (0, "127.0.0.1")
     assert (settings.panel.buttons, settings.panel.hold_s) == ("mock", 2)
     assert settings.camera.source == "usb:1"
@@ -49,6 +50,7 @@ def test_data_does_not_depend_on_the_working_directory(load, tmp_path):
         ("[server]\nport = 70000", "server.port: "),
         ("[server]\nport = true", "server.port: "),
         ("[camera]\nmains_hz = 55", "camera.mains_hz: Input should be 50 or 60"),
+        ('[camera]\nsource = "webcam"', "camera.source: webcam is not picamera"),
         ("[panel]\nhold_s = nan", "panel.hold_s: "),
         ("[panel.seats]\n7 = { button = 4 }", "panel.seats.7: "),
         ("[panel.seats.1]\nbutton = 14", "panel.seats.1.button: GPIO14 is reserved for the serial"),
