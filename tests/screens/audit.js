@@ -5,7 +5,10 @@
   const nameOf = (each) => each.outerHTML.slice(0, 110);
 
   for (const each of shown.filter((e) => e.matches("a, button, input, select, textarea, summary"))) {
-    const { width, height } = each.getBoundingClientRect();
+    // A ring on a photograph is as small as its die, and is touched by its ::before.
+    const target = each.matches("[data-small]") ? getComputedStyle(each, "::before") : null;
+    const box = target ?? each.getBoundingClientRect();
+    const [width, height] = [box.width, box.height].map((length) => parseFloat(length) || 0);
     const room = each.matches(".button input") ? 2 : 0; // Its label's border is part of it.
     if (Math.min(width, height) + room < 43.99) {
       faults.add(`${Math.round(width)}×${Math.round(height)} px: ${nameOf(each)}`);
