@@ -4,18 +4,20 @@ import json
 from typing import Any
 
 from engine.errors import IllegalCommandError, InvalidCommandError
+from engine.models import slug
 from engine.position import Position
 from engine.prompts import Prompt
 
 LONGEST_LINE = 100_000
+_NAMING = ("who", "target", "targets", "against", "template", "encounter")
 
 
 def parse_line(line: str) -> dict[str, Any] | None:
-    """The line's command, or None for a blank line or a # comment."""
+    """The line's command, or None for a blank line or a comment."""
     if len(line) > LONGEST_LINE:
         raise InvalidCommandError(f"A line holds at most {LONGEST_LINE:,} characters.")
     line = line.strip()
-    if not line or line.startswith("#"):
+    if not line or line.startswith(("#", "//")):
         return None
     try:
         fields = json.loads(line)
@@ -24,6 +26,30 @@ def parse_line(line: str) -> dict[str, Any] | None:
     if not isinstance(fields, dict):
         raise InvalidCommandError('A command is a JSON object, such as {"do": "add", ...}.')
     return fields
+
+
+def as_meant(position: Position[Any], fields: dict[str, Any]) -> dict[str, Any]:
+    """Reads "Inés" as the id "ines", and "Pass" as "pass"."""
+    game = position.game
+    ids = {*position.state.characters, *game.templates, *game.encounters}
+    choices = {choice.id for prompt in position.asked.values() for choice in prompt.choices}
+
+    def as_id(typed: Any) -> Any:
+        return (
+            slug(typed)
+            if isinstance(typed, str) and typed not in ids and slug(typed) in ids
+            else typed
+        )
+
+    meant = dict(fields)
+    for key, typed in fields.items():
+        if key in _NAMING:
+            meant[key] = (
+                [as_id(each) for each in typed] if isinstance(typed, list) else as_id(typed)
+            )
+        elif key in ("do", "choice") and isinstance(typed, str) and typed not in choices:
+            meant[key] = "_".join(typed.lower().split())
+    return with_prompt(position, meant)
 
 
 def with_prompt(position: Position[Any], fields: dict[str, Any]) -> dict[str, Any]:
@@ -41,7 +67,10 @@ def with_prompt(position: Position[Any], fields: dict[str, Any]) -> dict[str, An
     if len(candidates) == 1 or (candidates and "who" in fields):
         return {**answer, "prompt": candidates[0].id}
     waiting = "; ".join(each.text for each in candidates or position.prompts) or "nothing"
-    problem = "Say who answers" if candidates else "No open prompt takes that answer"
+    given = json.dumps(
+        {key: value for key, value in fields.items() if key != "do"}, ensure_ascii=False
+    )
+    problem = "Say who answers" if candidates else f"No open prompt takes {given[:200]}"
     raise IllegalCommandError(f"{problem}. Waiting for: {waiting}.")
 
 

@@ -188,8 +188,8 @@ def _take_effect(step: DcaStep, task: Confrontation, win: Win, success: Success)
         if task.event:
             strikes.lose_to_event(step, success, loser, task.event, win)
     elif win.side.strike:
-        if winner.sheet.christian:
-            winner.is_first_this_scene(f"struck.{loser.id}")
+        if winner.sheet.christian and loser.id not in winner.struck:
+            winner.struck.append(loser.id)
         strikes.land(step, success, winner, loser, win.side.strike)
     elif task.purpose == "expel" and is_trigger:
         loser.suffer(EXPELLED)

@@ -83,7 +83,7 @@ def prompts(state: DcaState, task: Check) -> list[Prompt]:
     flipper = awaited(task)
     if flipper is None:
         return []
-    count, lane = flipper.cards_left, int(flipper is task.difficulty)
+    count, lane = flipper.cards_left, sum(not each.cards_left for each in task.checkers)
     ask = decks.asking_for(state, flipper.who, count)
     return [
         Prompt(

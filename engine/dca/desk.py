@@ -2,6 +2,7 @@
 
 from engine.dca import decks
 from engine.dca.abilities import POWERS
+from engine.dca.boosts import why_not_boost
 from engine.dca.fighter import Fighter
 from engine.dca.gear import Weapon
 from engine.dca.sides import unarmed, usual_weapon
@@ -43,9 +44,14 @@ def desk_for(state: DcaState) -> Desk:
         arms=arms_of(state, turns[0]) if turns else None,
         may_rush=tuple(rushers),
         reactions={
-            fighter.id: tuple(key for key in fighter.powers if POWERS[key].timing == "reaction")
+            fighter.id: tuple(
+                key
+                for key in fighter.powers
+                if POWERS[key].effect == "boost"
+                and not why_not_boost(state, fighter.id, POWERS[key])
+            )
             for side in (task.sides if task else [])
-            if not (side.pieces or side.passed) and (fighter := state.fighter(side.who))
+            if (fighter := state.fighter(side.who))
         },
         cards_in_deck=len(decks.DECK) - len(state.gm_discards),
     )

@@ -79,6 +79,8 @@ class Fighter(Character[DcaSheet]):
     leaves_after: Literal["scene", "encounter"] | None = None
     # Things that happen once in a Scene.
     this_scene: list[str] = []
+    # Whom a Christian has hit in this Scene, for the Ritual of Fighting heresy.
+    struck: list[str] = []
     free_prayers: list[str] = []
     frightened: list[str] = []
     last_weapon: str | None = None

@@ -12,8 +12,8 @@ from engine.dca.words import LOCATIONS, spoken
 from engine.prompts import Answer, Choice, Prompt
 
 _ASKS = {
-    "injury": "Where is {name} injured? GM: {flip} or choose",
-    "random_injury": "Where does the curse injure {name}? GM: {flip}",
+    "injury": "GM: {flip} or choose where {name} is injured",
+    "random_injury": "GM: {flip} for where the curse injures {name}",
     "rush": "{name}: {flip} to Rush",
     "summon": "{name}: {flip} to summon",
     "drain": "GM: {flip} in secret, for {name}'s lost Spirit",
@@ -36,6 +36,8 @@ def owner_of(task: Flip) -> str | None:
 def prompt(state: DcaState, task: Flip) -> Prompt:
     fighter, owner, is_rush = state.character(task.who), owner_of(task), task.purpose == "rush"
     flip = decks.asking_for(state, owner, verb="discard" if is_rush else "flip")
+    # The cards of the blow that caused it still lie in the first two lanes.
+    lane = 2 if task.purpose == "injury" else 0
     choices = [Choice(id="pass", label="No Rush")] if is_rush else []
     if task.purpose == "injury":
         choices = [
@@ -47,7 +49,7 @@ def prompt(state: DcaState, task: Flip) -> Prompt:
         id=_prompt_id(task),
         owner=owner,
         text=_ASKS[task.purpose].format(name=fighter.name, flip=flip),
-        wanted=decks.wanted(decks.medium_of(state, owner), 0, from_hand=is_rush),
+        wanted=decks.wanted(decks.medium_of(state, owner), lane, from_hand=is_rush),
         choices=tuple(choices),
         can_be_virtual=True,
         secret=_is_secret(state, task),

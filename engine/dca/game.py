@@ -121,7 +121,9 @@ class Dca(Game[DcaState]):
         ):
             state.aftermath = None
         # The id may be given out again.
-        listed = [state.precedence, *(each.frightened for each in state.characters.values())]
+        listed = [state.precedence]
+        for fighter in state.characters.values():
+            listed += [fighter.frightened, fighter.struck]
         if round_ := state.round:
             listed += [round_.spent, round_.waiting, round_.tested, round_.near_fire]
             round_.rush.pop(who, None)

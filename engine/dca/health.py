@@ -22,6 +22,8 @@ def harm_to(
     times_after: int = 1,
 ) -> Harm:
     """What one source of damage would do. Doubling comes before the armour or after it."""
+    label = "Doubled damage" if times_before > 1 else "Damage"
+    base = Term(label=label, points=weapon.damage * times_before)
     worn, resisted = [], []
     if not unpreventable:
         for piece in victim.armour:
@@ -32,14 +34,8 @@ def harm_to(
             resisted = [
                 Term(label=ability.name, points=-points)
                 for ability in victim.abilities
-                if (
-                    points := weapon.damage * times_before
-                    if ability.immune
-                    else ability.ignores_damage
-                )
+                if (points := base.points if ability.immune else ability.ignores_damage)
             ]
-    label = "Doubled damage" if times_before > 1 else "Damage"
-    base = Term(label=label, points=weapon.damage * times_before)
 
     def after(reductions: list[Term]) -> int:
         return max(0, base.points + sum(term.points for term in reductions)) * times_after

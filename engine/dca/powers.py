@@ -9,9 +9,9 @@ from pydantic import Field
 from engine.dca import checks, spirit
 from engine.dca.abilities import POWERS, Power
 from engine.dca.actions import Ids, names
-from engine.dca.confrontations import open_confrontation, resist_magic
+from engine.dca.boosts import boost
+from engine.dca.confrontations import open_confrontation
 from engine.dca.fighter import Condition, Fighter
-from engine.dca.gear import UNARMED
 from engine.dca.health import cure_poison, heal_injury
 from engine.dca.library import summon
 from engine.dca.medicine import wound_side
@@ -19,8 +19,8 @@ from engine.dca.sides import Effort, skill_side
 from engine.dca.state import DcaStep, begin, begin_or_interrupt, handlers, tell
 from engine.dca.tasks import Checker, Confrontation, Flip, Side, Term
 from engine.dca.turns import able, begin_turn, end_turn
-from engine.dca.values import advantage, granted
-from engine.dca.words import Difficulty, Location, number
+from engine.dca.values import granted
+from engine.dca.words import Difficulty, Location
 from engine.errors import IllegalCommandError
 from engine.models import AnyCase, Id
 from engine.prompts import Command
@@ -165,34 +165,7 @@ def _lay_to_rest(casting: Casting) -> None:
 
 
 def _boost(casting: Casting) -> None:
-    state, power = casting.step.state, casting.power
-    task = state.confrontation
-    side = task.side_of(casting.caster.id) if task else None
-    if task is None or side is None or side.pieces or side.face_down or side.passed:
-        raise IllegalCommandError(f"Use {power.name} after declaring an action, before its cards.")
-    opponents = task.opponents_of(side)
-    if power.only_unarmed and not (side.strike and side.strike.weapon.name == UNARMED):
-        raise IllegalCommandError(f"{power.name} is for an unarmed attack.")
-    if power.only_against_christians and not any(
-        other.sheet.christian for each in opponents if (other := state.fighter(each.who))
-    ):
-        raise IllegalCommandError(f"{power.name} only intimidates Christians.")
-    if side.spells.count(power.name) >= (20 if power.stacks else 1):
-        raise IllegalCommandError(f"{power.name} does not stack{' further' * power.stacks}.")
-    side.terms += advantage(power.name, power.advantages)
-    if side.strike:
-        weapon = side.strike.weapon
-        weapon.damage += power.damage
-        if power.magical and not weapon.is_magical:
-            weapon.traits.append("magical")
-    casting.tell(f"{casting.caster.name} is now at {number(side.total)}.")
-    for opponent in [] if side.spells else opponents:
-        before = opponent.total_against(side)
-        resist_magic(state, task, opponent, side)
-        if (after := opponent.total_against(side)) != before:
-            text = f"Magic Resistance takes {state.name_of(opponent)} to {number(after)}."
-            tell(casting.step, text, opponent.who)
-    side.spells.append(power.name)
+    boost(casting.step, casting.caster.id, casting.power)
 
 
 def _confront(casting: Casting, purpose: Literal["heal", "expel"], counters: list[Side]) -> None:

@@ -30,7 +30,7 @@ def new_scene(step: DcaStep, command: NewScene) -> None:
         _remind_of_rituals(step, fighter)
     for fighter in state.characters.values():
         fighter.conditions, fighter.this_scene, fighter.dropped = [], [], []
-        fighter.fear = None
+        fighter.fear, fighter.struck = None, []
         if fighter.is_foe and (fighter.fleeing or fighter.body.state == "dead"):
             fighter.present = False
         fighter.fleeing = False
@@ -55,11 +55,7 @@ def dismiss(step: DcaStep, after: Literal["scene", "encounter"]) -> None:
 def _remind_of_rituals(step: DcaStep, fighter: Fighter) -> None:
     if not fighter.sheet.christian:
         return
-    struck = (
-        step.state.fighter(each.removeprefix("struck."))
-        for each in fighter.this_scene
-        if each.startswith("struck.")
-    )
+    struck = map(step.state.fighter, fighter.struck)
     slain = [
         each for each in struck if each and each.body.state == "dead" and not each.sheet.christian
     ]

@@ -11,7 +11,7 @@ from engine.errors import EngineError, InvalidCommandError
 from engine.explanations import Audience
 from engine.position import Outcome, Position
 from engine.registry import game_ids, load_game
-from engine.scripts import LONGEST_LINE, parse_line, with_prompt
+from engine.scripts import LONGEST_LINE, as_meant, parse_line
 from pi.errors import TablesideError
 
 
@@ -43,7 +43,7 @@ def command(
                 continue
             if position is None:
                 raise InvalidCommandError(_NO_GAME)
-            outcome = position.apply(with_prompt(position, fields), random)
+            outcome = position.apply(as_meant(position, fields), random)
         except EngineError as error:
             if position is None or len(line) > LONGEST_LINE:
                 raise TablesideError(f"{name}, line {number}: {error}") from error

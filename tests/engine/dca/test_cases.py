@@ -3,10 +3,11 @@
 A case has a `cast` and `steps`. A character is a template's name, or a sheet whose Skills are
 written `melee = [value, level]` and whose gear may be printed items. A step is one of:
 
-    "ana 3H"               an answer: cards, dice ("social:2"), a choice or "virtual"; "gm" for no owner
-    { do = "attack", .. }  a command
+    "ana 3H"                       an answer: cards, dice ("social:2"), a choice or "virtual"
+    "gm 3H"                        the same, to a prompt that no character owns
+    { do = "attack", .. }          a command
     { refused = "..", step = .. }  a step that must be refused with these words
-    { ana.damage = 1 }     facts that must hold
+    { ana.damage = 1 }             facts that must hold
 
 A case with `rows` runs once for each, with "$name" replaced.
 """

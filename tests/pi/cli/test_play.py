@@ -47,6 +47,12 @@ def test_a_file_saved_on_windows_plays_the_same(play):
     assert play(SCRIPT.replace("\n", "\r\n").encode("utf-8-sig")).stdout == play(SCRIPT).stdout
 
 
+def test_names_and_choices_may_be_typed_as_they_are_shown(play):
+    typed = SCRIPT.replace('"ines"', '"Inés"').replace('"native-warrior"', '"Native Warrior"')
+    typed = typed.replace('"pass"', '"Pass "').replace('"attack"', '"Attack"')
+    assert play(typed).stdout == play(SCRIPT).stdout
+
+
 def test_a_refused_line_changes_nothing_and_fails_the_run(play):
     wrong = '{"do": "answer", "cards": ["KS"]}\n{"do": "answer", "cards": ["5C"]}'
     result = play(SCRIPT.replace('{"do": "answer", "cards": ["5C"]}', wrong))
