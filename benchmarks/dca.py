@@ -28,9 +28,9 @@ def next_command(position: Position[Any], random: Random) -> Json:
     assert desk is not None
     prompt, luck = position.prompts[0], random.random()
     if desk.actor and desk.arms and desk.arms.targets:
-        if luck < 0.1:
+        if luck < 0.33:
             return {"do": "check", "skill": "perception", "secret": True, "virtual": True}
-        if luck < 0.2:
+        if luck < 0.66:
             return {"do": "odds", "who": "shadow-demon-1", "value": random.randint(8, 20)}
         targets = random.sample(
             desk.arms.targets, min(len(desk.arms.targets), random.randint(1, 3))
@@ -62,6 +62,7 @@ def main(seed: int) -> None:
         report.at_most(
             f"DCA, 40 combatants: {what}, 95th percentile", quantiles(times, n=20)[-1], 5, "ms"
         )
+    report.note("DCA, 40 combatants: the slowest of all", max(map(max, times_ms.values())), "ms")
     report.finish()
 
 
