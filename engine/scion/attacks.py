@@ -1,25 +1,20 @@
 """Declares attacks: one, two at once, or a group's volley."""
 
-from itertools import cycle
-
 from engine.errors import IllegalCommandError
 from engine.game import Handlers
 from engine.scion import rulings
 from engine.scion.actions import Action, Roll, Strike
 from engine.scion.clock import (
-    GUARD,
     Pace,
     assaults_on,
     begin,
-    beside_terms,
     check_turn,
     do_diceless,
-    due_on,
     is_free,
     take_action,
 )
 from engine.scion.combatant import Combatant
-from engine.scion.commands import Attack, Volley
+from engine.scion.commands import Attack
 from engine.scion.defence import parry_term
 from engine.scion.dice import UNTRAINED_DIFFICULTY, Term, total
 from engine.scion.pools import action_roll, add_extras, announce_pool
@@ -35,13 +30,20 @@ TWO_ATTACKS_DICE = 4
 handlers = Handlers()
 
 
-def usual_target(state: ScionState, who: Combatant) -> Combatant | None:
-    """Whom an assault, an Aim or the last attack points at, or else the only opponent there is."""
+def last_target_of(state: ScionState, who: Combatant) -> Combatant | None:
+    """Whom an assault, an Aim or the last attack points at, if they can still be attacked."""
     planned = [each.target for each in assaults_on(state, state.tick) if who.id in each.members]
     for candidate in (*planned, who.aim and who.aim.target, who.last_target):
         target = state.characters.get(candidate or "")
         if target and not (target.is_down() or target.away) and can_see(who, target):
             return target
+    return None
+
+
+def usual_target(state: ScionState, who: Combatant) -> Combatant | None:
+    """The last target, or else the only opponent there is."""
+    if last := last_target_of(state, who):
+        return last
     seen = [each for each in state.opponents(who) if can_see(who, each)]
     return seen[0] if len(seen) == 1 else None
 
@@ -169,7 +171,7 @@ def _check(command: Attack, who: Combatant, weapon: Weapon, target: Combatant) -
             raise IllegalCommandError(reason)
 
 
-def _declare(step: ScionStep, command: Attack, action: Action, target: Combatant) -> None:
+def declare(step: ScionStep, command: Attack, action: Action, target: Combatant) -> None:
     """Adds one character's attack to `action`, and spends their turn."""
     state, who = step.state, step.state.character(command.who)
     check_turn(state, who)
@@ -248,45 +250,5 @@ def attack(step: ScionStep, command: Attack) -> None:
     weapon = f": {who.weapon(command.weapon).name}" if command.weapon or who.usual_weapon else ""
     begin(step, f"{who.name} attacks {target.name}{weapon}", tick=command.tick)
     action = Action(purpose="attack", virtual=command.virtual)
-    _declare(step, command, action, target)
-    state.actions.append(action)
-
-
-def _volley_target(state: ScionState, who: Combatant, number: int) -> Combatant | None:
-    """Someone who has lost sight of the attacker, or else the usual target, or else anyone."""
-    seen = [each for each in state.opponents(who) if can_see(who, each)]
-    unaware = [each for each in seen if each.id in who.body.unseen_by]
-    usual = usual_target(state, who)
-    if usual and (not unaware or usual.id in who.body.unseen_by):
-        return usual
-    choices = unaware or seen
-    return choices[number % len(choices)] if choices else None
-
-
-@handlers
-def volley(step: ScionStep, command: Volley) -> None:
-    state = step.state
-    shooters = [state.character(who) for who in dict.fromkeys(command.who)] or [
-        each for each in due_on(state, state.tick) if each.is_foe and not each.hidden
-    ]
-    if not shooters:
-        raise IllegalCommandError("No foe is due to act.")
-    groups = dict.fromkeys(each.group or each.name for each in shooters)
-    begin(step, f"Volley: {', '.join(groups)}")
-    action = Action(purpose="attack", virtual=True, is_volley=True)
-    named = cycle([state.character(target) for target in command.target])
-    for number, who in enumerate(shooters):
-        who.hidden = False
-        target = next(named, None) or _volley_target(state, who, number)
-        if target is None:
-            raise IllegalCommandError(f"{who.name} has nobody to attack.")
-        own = Attack(
-            who=who.id, weapon=command.weapon, fierce=command.fierce, beside=command.beside
-        )
-        more = beside_terms(command.beside)
-        if who.usual_weapon and plan(state, own, who.weapon(own.weapon), target, more)[0].pool:
-            _declare(step, own, action, target)
-        else:
-            step.say(f"{who.name} cannot attack, and Guards.", secret=True)
-            take_action(step, who, GUARD, quietly=True)
+    declare(step, command, action, target)
     state.actions.append(action)

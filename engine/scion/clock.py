@@ -242,8 +242,8 @@ def _end_what_lasts_an_action(step: ScionStep, who: Combatant, *, keeps_hold: bo
         left = {name: n and n - 1 for name, n in who.body.active.items() if n != 1}
         who.change(active=left)
     for other in step.state.characters.values():
-        if any(each.source == who.id for each in other.body.conditions):
-            other.change(conditions=tuple(c for c in other.body.conditions if c.source != who.id))
+        if other.body.conditions:
+            other.lift_conditions_of(who.id)
         if other.body.held_by == who.id and not keeps_hold:
             other.change(held_by=None)
             step.say(f"{who.name} lets go of {other.name}.", secret=who.hidden or other.hidden)

@@ -102,7 +102,7 @@ class Combatant(Character[ScionSheet]):
 
     @property
     def is_foe(self) -> bool:
-        return self.npc and not self.ally
+        return self.sheet.npc and not self.ally
 
     @property
     def tens_double(self) -> bool:
@@ -216,6 +216,9 @@ class Combatant(Character[ScionSheet]):
         others = [each for each in self.body.conditions if each.name != condition.name]
         self.change(conditions=(*others, condition))
 
+    def lift_conditions_of(self, source: str) -> None:
+        self.change(conditions=tuple(c for c in self.body.conditions if c.source != source))
+
     @property
     def weapons_in_hand(self) -> list[Weapon]:
         return [weapon for weapon in self.sheet.weapons if weapon.name not in self.body.dropped]
@@ -238,7 +241,7 @@ class Combatant(Character[ScionSheet]):
                 return usual
             raise IllegalCommandError(f"{self.name} has nothing to attack with.")
         for weapon in self.sheet.weapons:
-            if name_key(weapon.name) == name_key(name):
+            if weapon.name == name or name_key(weapon.name) == name_key(name):
                 return weapon
         known = "; ".join(weapon.name for weapon in self.sheet.weapons) or "none"
         raise IllegalCommandError(f"{self.name} has no weapon “{name}”. Weapons: {known}.")

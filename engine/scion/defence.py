@@ -74,10 +74,14 @@ def needs_terms(state: ScionState, strike: Strike, dv: int) -> list[Term]:
     return [Term("DV", dv), base, *strike.difficulty]
 
 
+def needs_against(state: ScionState, strike: Strike, dv: int) -> int:
+    return max(1, total(needs_terms(state, strike, dv)))
+
+
 def needs_of(state: ScionState, strike: Strike) -> int:
     if strike.needs is not None:
         return strike.needs
-    return max(1, total(needs_terms(state, strike, dv_against(state, strike).value)))
+    return needs_against(state, strike, dv_against(state, strike).value)
 
 
 def boost_of(who: Combatant) -> int:

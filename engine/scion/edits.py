@@ -127,8 +127,7 @@ def forget(state: ScionState, gone: Combatant) -> None:
             who.change(held_by=None)
         if gone.id in body.unseen_by:
             who.change(unseen_by=tuple(each for each in body.unseen_by if each != gone.id))
-        if any(each.source == gone.id for each in body.conditions):
-            who.change(conditions=tuple(c for c in body.conditions if c.source != gone.id))
+        who.lift_conditions_of(gone.id)
         if who.aim and who.aim.target == gone.id:
             who.aim = None
         if who.last_target == gone.id:

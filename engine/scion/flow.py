@@ -72,6 +72,8 @@ def _advance(step: ScionStep, action: Action) -> None:
 def _is_in(step: ScionStep, action: Action, roll: Roll) -> bool:
     """Rolls what nobody need be asked for, and announces a roll once all its dice are in."""
     state = step.state
+    if roll.who and state.characters[roll.who].hidden:
+        roll.secret = True
     is_automatic = state.house_rules.npcs_roll_virtually and is_storytellers(state, roll)
     if roll.dice_left and (action.virtual or is_automatic):
         roll_virtually(step, roll)

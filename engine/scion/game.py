@@ -21,6 +21,7 @@ from engine.scion import (
     tactics,
     turns,
     using,
+    volleys,
 )
 from engine.scion.asking import asks
 from engine.scion.board import Board, board_of
@@ -44,6 +45,7 @@ _RULES = (
     tactics,
     turns,
     using,
+    volleys,
 )
 
 # A tap declines an offer, or else Guards. Marking a seat Spent by hand Guards.

@@ -13,6 +13,7 @@ from engine.scion.pools import dice_count
 from engine.scion.state import Ask, ScionState, ScionStep
 
 _FACES = tuple(range(1, 11))
+_DICE = {face: Die(value=face) for face in _FACES}
 _BOTCH = Choice(id="botch", label="Botch")
 _DECLINE = Choice(id="decline", label="Does not try")
 
@@ -116,7 +117,7 @@ def _gather(
     step: ScionStep, roll: Roll, faces: Sequence[int], *, prompt: str | None, virtual: bool = False
 ) -> None:
     roll.faces += faces
-    dice = [Die(value=face) for face in faces]
+    dice = [_DICE[face] for face in faces]
     step.show("d10", prompt=prompt, owner=roll.who, dice=dice, virtual=virtual, secret=roll.secret)
 
 

@@ -84,10 +84,11 @@ class ScionState(State[Combatant, ScionRules]):
         return [each for each in self.present if not each.npc and not each.is_down()]
 
     def opponents(self, of: Combatant) -> list[Combatant]:
+        is_foe = of.is_foe
         return [
             each
             for each in self.present
-            if each.is_foe != of.is_foe and not each.is_down() and not each.sheet.inanimate
+            if each.is_foe != is_foe and not each.is_down() and not each.sheet.inanimate
         ]
 
     def holder(self, of: Combatant) -> Combatant | None:

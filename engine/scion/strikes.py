@@ -3,7 +3,13 @@
 from engine.scion import rulings
 from engine.scion.actions import Action, Roll, Strike
 from engine.scion.combatant import Combatant, Turn
-from engine.scion.defence import dv_against, hardness_against, needs_of, needs_terms, soak_terms
+from engine.scion.defence import (
+    dv_against,
+    hardness_against,
+    needs_against,
+    needs_terms,
+    soak_terms,
+)
 from engine.scion.dice import Term, counted, spoken, successes_count, total
 from engine.scion.pools import dice_count
 from engine.scion.powers import POWERS
@@ -37,7 +43,7 @@ def judge(step: ScionStep, action: Action) -> None:
 def _fix_needs(step: ScionStep, strike: Strike, *, quietly: bool) -> None:
     state, target = step.state, step.state.characters[strike.target]
     dv = dv_against(state, strike)
-    strike.needs, strike.can_boost = needs_of(state, strike), dv.applies
+    strike.needs, strike.can_boost = needs_against(state, strike, dv.value), dv.applies
     if not quietly:
         the_sum = spoken(needs_terms(state, strike, dv.value))
         step.say(

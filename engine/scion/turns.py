@@ -6,7 +6,7 @@ from typing import Literal
 from engine.errors import IllegalCommandError
 from engine.game import Handlers
 from engine.prompts import Answer, Choice, Prompt
-from engine.scion.attacks import attack, plan, usual_target, volley
+from engine.scion.attacks import attack, attack_roll, usual_target
 from engine.scion.clock import (
     DICELESS,
     GUARD,
@@ -25,6 +25,7 @@ from engine.scion.scenes import end_battle
 from engine.scion.state import Ask, ScionState, ScionStep, Timer
 from engine.scion.stealth import can_see
 from engine.scion.tactics import grapple
+from engine.scion.volleys import volley
 
 DASH_YARDS = 6
 MOST_TIMERS = 20
@@ -111,7 +112,9 @@ def squads(state: ScionState) -> list[list[Combatant]]:
     together: dict[object, list[Combatant]] = {}
     for who in sorted(due_on(state, state.tick), key=lambda each: each.npc):
         is_alone = not who.group or state.held(who)
-        together.setdefault(who.id if is_alone else (who.group, who.hidden), []).append(who)
+        together.setdefault(who.id if is_alone else (who.group, who.hidden, who.is_foe), []).append(
+            who
+        )
     return list(together.values())
 
 
@@ -173,12 +176,13 @@ def turn_asks(state: ScionState) -> list[Ask]:
 def _usual_move(state: ScionState, squad: list[Combatant]) -> list[Choice]:
     who = squad[0]
     if len(squad) > 1:
-        has_targets = all(any(can_see(each, o) for o in state.opponents(each)) for each in squad)
+        opponents = state.opponents(who)
+        has_targets = all(any(can_see(each, other) for other in opponents) for each in squad)
         return [Choice(id="volley", label="Volley")] if has_targets else []
     if state.held(who):
         return [Choice(id="grapple", label="Wrestle")]
     target, weapon = usual_target(state, who), who.usual_weapon
-    if target and weapon and plan(state, Attack(who=who.id), weapon, target, [])[0].pool:
+    if target and weapon and attack_roll(state, who, weapon, []).pool:
         return [Choice(id="attack", label=f"Attack {target.name}")]
     return []
 

@@ -48,7 +48,7 @@ def context(view: View) -> dict[str, Any]:
         "stage_shows_pieces": is_public or is_crowd,
         "last_roll": last_roll(shown) if is_public and not is_crowd else None,
         "wheel": wheel(board),
-        "rows": rows(board.fighters),
+        "rows": rows([each for each in board.fighters if not each.away]),
         "desk_for": Desk,
         "attributes": {name: titled(name) for name in ATTRIBUTES},
         "abilities": {name: titled(name) for name in ABILITIES},
@@ -69,8 +69,8 @@ def last_roll(shown: list[Shown]) -> Shown | None:
 
 
 def rows(fighters: list[Fighter]) -> list[list[Fighter]]:
-    """Players first, and those not in the scene last. Rows keep their place as ticks pass."""
-    return _grouped(sorted(fighters, key=lambda each: (each.away, each.is_foe, each.npc)))
+    """Players first, then their allies. Rows keep their place as ticks pass."""
+    return _grouped(sorted(fighters, key=lambda each: (each.is_foe, each.npc)))
 
 
 def _grouped(fighters: list[Fighter]) -> list[list[Fighter]]:
