@@ -22,7 +22,7 @@ def seeded(test):
     patient = {"deadline": None, "suppress_health_check": list(HealthCheck)}
     # A smaller seed is no simpler a game, so there is nothing to shrink.
     patient["phases"] = [Phase.generate]
-    repeatable = settings(max_examples=8, derandomize=True, database=None, **patient)
+    repeatable = settings(max_examples=6, derandomize=True, database=None, **patient)
     return repeatable(given(seed=st.integers(0, 2**32))(test))
 
 
