@@ -22,7 +22,7 @@ SURE = 0.9
 _SETTLED = 0.99  # below this, a die gets more looks
 _MORE_TURNS = np.radians([100, 200, 310])
 _WHOLE_WEIGHT, _FACE_WEIGHT = 0.45, 0.75
-_LEAST_FINDER_SCORE = 0.3
+_LEAST_FINDER_SCORE = 0.2
 # How far the top face may lean from where the camera's place says it should.
 _COCKED_DEG = 12
 # With the camera's place unknown: the lean past which a side could be taken for the top.
@@ -42,9 +42,10 @@ class DiceReader:
     def __init__(self, whole: Network, face: Network) -> None:
         self._whole, self._face = whole, face
 
-    def glance(self, pyramid: Pyramid, dice: Array) -> Array:
-        """The chance that each (x, y, size) is a die at all."""
-        return np.asarray(1 - self._look(pyramid, dice, dice[:, :2] * 0, 0).chances[:, _NOTHING])
+    def glance(self, pyramid: Pyramid, dice: Array) -> tuple[Array, Array]:
+        """How well each (x, y, size) reads as a die, and a better outline for it."""
+        looks = self._look(pyramid, dice, dice[:, :2] * 0, 0)
+        return looks.chances[:, :_NOTHING].max(1), looks.outlines
 
     def read(
         self, pyramid: Pyramid, dice: Array, scores: Array, leans_xy: Array, *, is_lean_known: bool
@@ -111,7 +112,7 @@ class DiceReader:
         )
         for first, others in zip(vars(looks).values(), vars(more).values(), strict=True):
             total = others.reshape(len(which), count, *others.shape[1:]).sum(1)
-            first[which] = (first[which] + total) / (count + 1)
+            first[which] = (first[which] / 2 + total) / (count + 0.5)
 
     def _look(
         self, pyramid: Pyramid, dice: Array, hints_xy: Array, angles: Array | float
@@ -133,7 +134,9 @@ class DiceReader:
             np.arctan2(*whole[:, part].T[::-1]) for part in (Die.TURN, Die.QUARTER_TURN)
         )
         frames = face_frames(marks, sizes, angles + np.where(is_cube, quarter / 4, turn), leans)
-        face = self._face(pyramid.cut(SQUARE, frames))
+        face = whole[:, : Face.COLUMNS].copy()
+        if (may_be_die := softmax(whole[:, Die.KIND])[:, Kind.NOTHING] < 0.97).any():
+            face[may_be_die] = self._face(pyramid.cut(SQUARE, frames[may_be_die]))
 
         evidence = _WHOLE_WEIGHT * np.log(_chances(whole)) + _FACE_WEIGHT * np.log(_chances(face))
         stacked = sigmoid(whole[:, Die.STACKED])
@@ -159,9 +162,9 @@ def _one_each(looks: _Looks) -> list[int]:
     """The leads that are dice, less those that found a die a second time."""
     outlines = looks.outlines
     gaps = np.linalg.norm(outlines[:, None, :2] - outlines[:, :2], axis=2)
-    is_same = gaps < 0.55 * np.maximum(outlines[:, None, 2], outlines[:, 2])
+    is_same = gaps < 0.6 * np.maximum(outlines[:, None, 2], outlines[:, 2])
     kept: list[int] = []
-    for n in np.flatnonzero(looks.chances[:, _NOTHING] < 0.5):
-        if not is_same[n, kept].any():
+    for n in np.argsort(-looks.chances[:, :_NOTHING].max(1)):
+        if looks.chances[n, _NOTHING] < 0.5 and not is_same[n, kept].any():
             kept.append(int(n))
     return kept

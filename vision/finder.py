@@ -11,7 +11,7 @@ from vision.networks import Network, sigmoid
 from vision.outputs import FINDER_CARD_PX, FINDER_DIE_PX, FINDER_PX_PER_MM, STRIDE_PX, Finder
 
 # Low, because a closer look throws out what is not there, and nothing brings back what is missed.
-_LEAST_SCORE = 0.2
+_LEAST_SCORE = 0.15
 _MOST_LEADS = 400
 
 
@@ -24,23 +24,21 @@ class Leads:
     corners: Array  # (count, 2, 3) frames
     corner_scores: Array
 
-    def strongest(self, count: int, least_score: float) -> "Leads":
-        dice = np.flatnonzero(self.die_scores >= least_score)[:count]
-        corners = np.flatnonzero(self.corner_scores >= least_score)[:count]
-        return Leads(
-            self.dice[dice],
-            self.die_scores[dice],
-            self.corners[corners],
-            self.corner_scores[corners],
-        )
+    def strongest(self, count: int) -> "Leads":
+        return Leads(*(rows[:count] for rows in vars(self).values()))
 
 
 def find_leads(network: Network, pyramid: Pyramid, px_per_mm: float) -> Leads:
     factor = FINDER_PX_PER_MM / px_per_mm
     small = pyramid.reduced(factor)
     height, width = small.shape[:2]
-    padded = cv2.copyMakeBorder(small, 0, -height % 16, 0, -width % 16, cv2.BORDER_REPLICATE)
-    planes = network(padded[None])[0, :, : -(-height // STRIDE_PX), : -(-width // STRIDE_PX)]
+    # A close-up reduces to a few pixels, all of them near an edge; mirrored, it is a scene again.
+    rim = 32 if max(height, width) < 128 else 0
+    padded = cv2.copyMakeBorder(
+        small, rim, rim + -height % 16, rim, rim + -width % 16, cv2.BORDER_REFLECT
+    )
+    planes = network(padded[None])[0, :, rim // STRIDE_PX :, rim // STRIDE_PX :]
+    planes = planes[:, : -(-height // STRIDE_PX), : -(-width // STRIDE_PX)]
 
     def peaks(plane: int, offset: slice) -> tuple[Array, Array, Array]:
         logits = np.ascontiguousarray(planes[plane])

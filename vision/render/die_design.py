@@ -116,7 +116,7 @@ def _numerals(
     stretch = rng.uniform(0.85, 1.15)
     ten = pick(rng, ("0", "0", "10"))
     mark = pick(rng, ("bar", "bar", "dot", "dot", "under-dot", "none"))
-    lift, is_sideways = rng.uniform(0.6, 0.7), rng.random() < 0.6
+    lift, is_sideways = rng.uniform(0.57, 0.72), rng.random() < 0.6
     # A few d10s point their numerals at the blunt corner; only the mark then tells 6 from 9.
     is_reversed = shape == "d10" and mark != "none" and rng.random() < 0.03
     middle = TILE_PX / 2
@@ -144,8 +144,9 @@ def _numerals(
         inset = round(middle - 0.82 * TILE_PX_PER_UNIT)
         for tile in atlas:
             cv2.rectangle(tile, (inset, inset), (TILE_PX - inset, TILE_PX - inset), (1,), 2)
-    bolder = cv2.GaussianBlur(atlas.reshape(-1, TILE_PX), (3, 3), 0.6) * rng.uniform(1, 1.7)
-    return np.minimum(bolder, 1)
+    soft = cv2.GaussianBlur(atlas.reshape(-1, TILE_PX), (3, 3), 0.6)
+    thinning = rng.uniform(0.1, 0.4) if rng.random() < 0.3 else 0
+    return np.clip((soft - thinning) * rng.uniform(1, 1.7) / (1 - thinning), 0, 1)
 
 
 def _three_ways(tile: Picture, mask: Picture, size_wh: tuple[float, float]) -> None:

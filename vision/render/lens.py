@@ -19,7 +19,7 @@ def light_unevenly(rng: Generator, picture: Picture) -> Picture:
         light *= 1 - edge * rng.uniform(0.2, 0.6)
     warmth = rng.normal(0.03, 0.1) * (2.5 if rng.random() < 0.12 else 1)
     cast = np.exp(np.array([-warmth, 0, warmth]) + rng.normal(0, 0.035, 3))
-    gain = light[..., None] * cast / cast.max() * (1.2 - 0.85 * rng.random() ** 1.6)
+    gain = light[..., None] * cast / cast.max() * (1.25 - 0.85 * rng.random() ** 2.5)
     gain = cv2.resize(np.clip(gain * 160, 0, 255).astype(np.uint8), size_wh)
     picture = cv2.multiply(picture, gain, scale=1 / 160)
     if rng.random() < 0.25:

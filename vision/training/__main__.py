@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 from tqdm import tqdm
 
-from vision.networks import SHIPPED_WEIGHTS
+from vision.networks import SHIPPED_WEIGHTS, Network
 from vision.training.examples import render_shard, save_shard
 from vision.training.fit import fit
 from vision.training.lessons import LESSONS
@@ -46,8 +46,9 @@ def main(
     seeds = range(1000 * seed, 1000 * seed + shards)
     if missing := [n for n in seeds if not (work / "tiles" / f"{n:04}.npy").exists()]:
         sources = Sources(fonts, decks, textures)
+        finder = Network(start / "finder.onnx") if start else None
         for shard in tqdm(missing, "rendering"):
-            save_shard(work, f"{shard:04}", render_shard(shard, sources))
+            save_shard(work, f"{shard:04}", render_shard(shard, sources, finder))
     save_shard(work, "photos", photograph_shard(photos, seed))
 
     (work / "weights").mkdir(exist_ok=True)

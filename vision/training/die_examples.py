@@ -89,7 +89,7 @@ def die_example(rng: Generator, die: AnyDie, others: list[AnyDie], ground: Pictu
     crowd = [start + place * 1.26 for place in rng.permutation(5)[: pick(rng, (0, 0, 0, 1, 2, 4))]]
     for towards in crowd[1:]:
         lay_other(rng.uniform(0.95, 1.3), towards)
-    if is_stacked := rng.random() < 0.06:
+    if is_stacked := rng.random() < 0.09:
         lay_other(rng.uniform(0.1, 0.55), rng.uniform(0, 7))
         if rng.random() < 0.3:
             lay_other(rng.uniform(0.4, 0.7), rng.uniform(0, 7))

@@ -9,15 +9,17 @@ from numpy.random import Generator
 
 from vision.arrays import Array, Picture
 from vision.crops import CORNER, DIE_MM, INDEX_XY, Pyramid, apply, framed, turns
+from vision.finder import find_leads
+from vision.networks import Network
 from vision.outputs import Corner, Kind
 from vision.reading import RANKS, SUITS
 from vision.render.chance import log_uniform, pick
 from vision.render.surfaces import any_surface
 from vision.training.die_examples import any_die, cut_examples, die_example
-from vision.training.scenes import Props, Scene, any_frames, any_scene, index_points
+from vision.training.scenes import Props, Scene, any_frames, any_scene, any_throw, index_points
 from vision.training.sources import Sources
 
-DICE_A_SHARD, SCENES_A_SHARD = 2000, 600
+DICE_A_SHARD, SCENES_A_SHARD, THROWS_A_SHARD = 2000, 600, 400
 TILE_PX = 192
 _MOST_DICE, _MOST_CORNERS = 30, 12
 TILE_EXAMPLE = np.dtype(
@@ -38,7 +40,8 @@ CORNER_EXAMPLE = np.dtype(
 )
 
 
-def render_shard(seed: int, sources: Sources) -> dict[str, Array]:
+def render_shard(seed: int, sources: Sources, finder: Network | None) -> dict[str, Array]:
+    """With a finder, its false leads become examples of nothing for the other networks."""
     rng = np.random.default_rng([seed, 3])
     dice = [any_die(rng, sources) for _ in range(DICE_A_SHARD)]
     props = Props.draw(rng, sources, dice, SCENES_A_SHARD)
@@ -58,6 +61,22 @@ def render_shard(seed: int, sources: Sources) -> dict[str, Array]:
         made["corners"].append(_not_corners(rng, pyramid, scene, is_to_scale=is_to_scale))
         if is_to_scale:
             made["corners"].append(_corners(rng, pyramid, scene))
+
+        if finder:
+            leads = find_leads(finder, pyramid, side_px / TILE_PX)
+            shown = scene.corners[scene.showing >= 0.15]
+            made["dice"].append(not_dice(rng, pyramid, leads.dice, scene.dice, 2))
+            made["corners"].append(not_corners(rng, pyramid, leads.corners, shown, 2))
+
+    for _ in range(THROWS_A_SHARD):
+        is_to_scale, side_px = rng.random() > 0.15, int(rng.integers(TILE_PX, 2 * TILE_PX))
+        tile_scale = log_uniform(rng, 0.66, 1.5) if is_to_scale else log_uniform(rng, 2.6, 6)
+        scene = any_throw(rng, sources, props, side_px, tile_scale * side_px / TILE_PX)
+        made["tiles"].append(_tile(scene, is_to_scale=is_to_scale))
+        if finder:
+            pyramid = Pyramid(scene.picture)
+            leads = find_leads(finder, pyramid, side_px / TILE_PX)
+            made["dice"].append(not_dice(rng, pyramid, leads.dice, scene.dice, 3))
 
     grounds = [any_surface(rng, 128, sources.textures) for _ in range(DICE_A_SHARD // 3)]
     grounds += [sprite[20:220, 20:220, :3] for _, sprite in props.cards[:30]]
@@ -144,6 +163,8 @@ def _not_corners(rng: Generator, pyramid: Pyramid, scene: Scene, *, is_to_scale:
         frames.append(np.stack([down * 0.72, across / -0.72, origin + across], 1)[None])
         inside = origin + across * rng.uniform(0.2, 0.7) + down * rng.uniform(0.1, 0.6)
         frames.append(np.stack([across, down, inside], 1)[None])
+        # The top right index of a card that has four, taken for the top left one of another card.
+        frames.append(np.stack([across, down, origin + across * rng.uniform(0.72, 0.82)], 1)[None])
         frames += [scene.corners[scene.showing < 0.15][:1]]
     shown = scene.corners[scene.showing >= 0.15] if is_to_scale else scene.corners[:0]
     return not_corners(rng, pyramid, _jittered(rng, np.concatenate(frames)), shown, 2)

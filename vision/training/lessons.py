@@ -164,7 +164,9 @@ def _nearest_faces(examples: Array, leans: Array) -> Array:
 def _prepare_dice(rng: Generator, examples: Array) -> Batch:
     count = len(examples)
     angles = rng.uniform(0, 2 * np.pi, count)
-    shifts, zooms = rng.normal(0, 0.05, (count, 2)), np.exp(rng.normal(0, 0.08, count))
+    roughness = rng.choice([0.6, 1, 1, 2], count)
+    shifts = rng.normal(0, 0.055, (count, 2)) * roughness[:, None]
+    zooms = np.exp(rng.normal(0, 0.08, count) * roughness)
     frames = die_frames(PATCH_MIDDLE + shifts * PATCH_DIE_PX, PATCH_DIE_PX * zooms, angles)
     # The hint is exact at a live table, far off for a cocked die, and absent for a photograph.
     doubt = rng.choice([0.04, 0.15, 0.3], (count, 1))

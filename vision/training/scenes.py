@@ -46,6 +46,20 @@ class Scene:
     showing: Array  # (count,): the share of its index that shows
 
 
+def any_throw(
+    rng: Generator, sources: Sources, props: Props, side_px: int, px_per_mm: float
+) -> Scene:
+    """Dice alone, and crisp, as a close-up is once it has been reduced."""
+    picture = any_surface(rng, side_px, sources.textures)
+    shadow = any_shadow(rng, DIE_MM * px_per_mm)
+    dice = _throw_dice(rng, picture, props.dice, pick(rng, (3, 8, 14, 24)), px_per_mm, shadow)
+    picture = photograph(rng, light_unevenly(rng, picture), 0.4)
+    none = np.empty(0)
+    return Scene(
+        picture, np.reshape(dice, (-1, 3)), none.reshape(0, 3), none.reshape(0, 2, 3), none, none
+    )
+
+
 def any_scene(
     rng: Generator, sources: Sources, props: Props, side_px: int, px_per_mm: float
 ) -> Scene:
@@ -71,7 +85,8 @@ def any_scene(
     )
     if rng.random() < 0.2:
         lay_clutter(160)
-    dice = _throw_dice(rng, picture, owners, props.dice, px_per_mm, shadow)
+    count = pick(rng, (0, 0, 0, 2, 4, 7, 14))
+    dice = _throw_dice(rng, picture, props.dice, count, px_per_mm, shadow, owners)
 
     corners, cards, showing = [], [], []
     for owner, (card, warp) in enumerate(laid, 1):
@@ -150,14 +165,15 @@ def _lay_cards(
 def _throw_dice(
     rng: Generator,
     picture: Picture,
-    owners: Picture,
     dice: list[AnyDie],
+    count: int,
     px_per_mm: float,
     shadow: Shadow,
+    owners: Picture | None = None,
 ) -> list[Array]:
     thrown: list[Array] = []
     usual_px, huddle = DIE_MM * px_per_mm * log_uniform(rng, 0.8, 1.15), rng.random()
-    for _ in range(pick(rng, (0, 0, 2, 4, 7, 12, 24))):
+    for _ in range(count):
         size = usual_px * rng.uniform(0.88, 1.12)
         at = rng.uniform(0, len(picture), 2)
         if thrown and rng.random() < huddle:

@@ -1,0 +1,68 @@
+"""Finds a picture's scale: pieces are sought at every size, and each votes with its own."""
+
+import numpy as np
+
+from vision.arrays import Array
+from vision.cards import CardReader
+from vision.crops import CARD_WH_MM, DIE_MM, Pyramid
+from vision.dice import DiceReader
+from vision.finder import find_leads
+from vision.networks import Network
+
+# The most pixels that the finder is given, which at one a millimetre is three square metres.
+_MOST_FINDER_PIXELS = 3_200_000
+_STEP = 2**0.5
+_AGREEMENT = 0.25  # in natural logarithms
+_X_Y, _REACH, _SCALE, _WEIGHT = slice(0, 2), 2, 3, 4  # the columns of a vote
+
+
+def least_scale(pyramid: Pyramid) -> float:
+    return float(np.sqrt(np.prod(pyramid.size_wh) / _MOST_FINDER_PIXELS))
+
+
+class ScaleSearch:
+    def __init__(self, finder: Network, dice: DiceReader, cards: CardReader) -> None:
+        self._finder, self._dice, self._cards = finder, dice, cards
+
+    def find(self, pyramid: Pyramid) -> float | None:
+        """Pixels a millimetre, or None if no piece shows. The largest sizes cost least: start there."""
+        votes = np.empty((0, 5))
+        best, support = 0.0, 0.0
+        steps = int(np.log(max(min(pyramid.size_wh) / DIE_MM, 1)) / np.log(_STEP))
+        for tried in _STEP ** np.arange(steps, -1, -1):
+            if tried < least_scale(pyramid) or (support > 1.5 and tried < best / 2.5):
+                break
+            more = self._votes(pyramid, tried)
+            votes = np.vstack([votes, more[~_are_details(more, votes)]])
+            if len(votes):
+                logs = np.log(votes[:, _SCALE])
+                backing = (
+                    np.exp(-(((logs[:, None] - logs) / _AGREEMENT) ** 2) / 2) * votes[:, _WEIGHT]
+                )
+                peak = backing[backing.sum(1).argmax()]
+                support = peak.sum()
+                best = float(np.exp(peak @ logs / support))
+        return round(max(best, least_scale(pyramid) + 0.01), 2) if support > 0.1 else None
+
+    def _votes(self, pyramid: Pyramid, px_per_mm: float) -> Array:
+        leads = find_leads(self._finder, pyramid, px_per_mm).strongest(10)
+        votes = [np.empty((0, 5))]
+        if len(leads.dice):
+            chances, outlines = self._dice.glance(pyramid, leads.dice)
+            places, sizes = outlines[:, :2], outlines[:, 2]
+            weights = chances**3 * leads.die_scores
+            votes.append(np.column_stack([places, sizes * 0.7, sizes / DIE_MM, weights]))
+        if len(leads.corners):
+            chances, frames = self._cards.glance(pyramid, leads.corners)
+            scales = np.sqrt(np.abs(np.linalg.det(frames[:, :, :2])) / np.prod(CARD_WH_MM))
+            weights = chances**3 * leads.corner_scores
+            votes.append(np.column_stack([frames @ (0.5, 0.5, 1), scales * 45, scales, weights]))
+        cast = np.vstack(votes)
+        return np.asarray(cast[cast[:, _WEIGHT] > 0.03])
+
+
+def _are_details(votes: Array, earlier: Array) -> Array:
+    """Which votes come from a speckle, a pip or a flourish on a far larger piece."""
+    larger = earlier[earlier[:, _WEIGHT] > 0.3]
+    is_on = np.linalg.norm(votes[:, None, _X_Y] - larger[:, _X_Y], axis=2) < larger[:, _REACH]
+    return np.asarray((is_on & (votes[:, None, _SCALE] < larger[:, _SCALE] / 2)).any(1))
