@@ -41,3 +41,9 @@ rig-camera rig-arm64: rig-%: setup
 
 rig-installer-%:
 	tests/rig/installer.sh $*
+
+.PHONY: packages
+
+# Needs the package index, to fill two new virtual environments.
+packages: setup
+	tests/rig/packages.sh

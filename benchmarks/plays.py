@@ -83,6 +83,7 @@ class Evening:
         random = self.random
         self.tally["plays"] += 1
         name, self._story = f"p{self.tally['plays']}", []
+        self.stage.make = self.tally["plays"] // 50
         if random.random() < 0.08:
             self._idle_roll()
         # Dice are three plays in five, so that a tenth of all plays has a cocked or missing die.

@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 
 from vision.arrays import Array, Picture
+from vision.reading import Overhead
 from vision.zones import LANES, THUMBNAIL_MM, TRAY, Zone, rectangle
 
 # Two halves of this fit on A4 and on Letter, inside any printer's margins.
@@ -29,6 +30,8 @@ INSET_MM = 1.0
 LEAST_MARKERS = 3
 MOST_PX_PER_MM = 6.0
 SEARCH_EVERY_S, SEARCH_SLOWLY_AFTER_S = 0.15, 3.0
+# The usual lens sees 1.3 times as wide as it is high. A narrower view is taken for a longer lens.
+VIEW_PER_HEIGHT, LEAST_HEIGHT_MM = 1.3, 440
 
 _DICTIONARY = cv2.aruco.getPredefinedDictionary(cv2.aruco.DICT_4X4_50)
 _PATCH_PX = 24
@@ -96,10 +99,11 @@ class MatFinder:
             return False
 
         # After a bump the crops keep their size, so that the pieces keep their places.
-        scale = min(scale, MOST_PX_PER_MM)
+        true_scale, scale = scale, min(scale, MOST_PX_PER_MM)
         if abs(scale - self._px_per_mm) > 0.05 * scale:
             self._px_per_mm = round(scale, 2)
-        self._zones = tuple(self._zone(name, to_frame) for name in ZONES_MM)
+        camera = _camera_place(to_frame, frame, true_scale)
+        self._zones = tuple(self._zone(name, to_frame, camera) for name in ZONES_MM)
         upright = np.array(rectangle(0, 0, _PATCH_PX, _PATCH_PX), np.float32) - 0.5
         self._patches = {
             number: cv2.getPerspectiveTransform(upright, corners - 0.5)
@@ -124,18 +128,31 @@ class MatFinder:
                 )
         return markers
 
-    def _zone(self, name: str, to_frame: Array) -> Zone:
+    def _zone(self, name: str, to_frame: Array, camera: Array) -> Zone:
         x, y, width, height = ZONES_MM[name]
         width_mm, height_mm = width - 2 * INSET_MM, height - 2 * INSET_MM
         corners = _projected(rectangle(x + INSET_MM, y + INSET_MM, width_mm, height_mm), to_frame)
         scale = self._px_per_mm
+        foot_xy = (camera[:2] - (x + INSET_MM, y + INSET_MM)) * scale
         return Zone(
             name,
             tuple((float(x), float(y)) for x, y in corners),
             size_wh=(round(width_mm * scale), round(height_mm * scale)),
             shrink=THUMBNAIL_MM * scale,
             px_per_mm=scale,
+            overhead=Overhead(*(round(float(side)) for side in (*foot_xy, camera[2]))),
         )
+
+
+def _camera_place(to_frame: Array, frame: Picture, px_per_mm: float) -> Array:
+    """The point of the mat that is right under the camera, and a guess at the camera's height."""
+    height_mm = max(LEAST_HEIGHT_MM, max(frame.shape) / px_per_mm / VIEW_PER_HEIGHT)
+    focal_px, (height, width) = height_mm * px_per_mm, frame.shape[:2]
+    lens = np.array([(focal_px, 0, width / 2), (0, focal_px, height / 2), (0, 0, 1)])
+    # The table's horizon gives its normal, and the foot is where the normal vanishes.
+    to_mat = np.linalg.inv(to_frame)
+    foot = to_mat @ lens @ lens.T @ to_mat[2]
+    return np.array([*foot[:2] / foot[2], height_mm])
 
 
 def _projected(points_xy: object, homography: Array) -> Array:

@@ -13,7 +13,7 @@ LEAST_DIE_PX = 40
 DARK, BLACK = 60, 12
 GLARE_SHARE = 0.01
 # The widest that a sharp edge may spread.
-MOST_BLUR_MM = 1.3
+MOST_BLUR_MM = 1.15
 
 TOO_DARK = "Too dark: put a lamp over the table."
 GLARE = "Glare: move the lamp to one side, or shade it, until the bright patch leaves the zones."
@@ -49,7 +49,7 @@ def _edge_width_px(grey: Picture) -> float:
     is_edge = height > 70
     if np.count_nonzero(is_edge) < 50:
         return 0.0
-    return float(np.percentile(height[is_edge] / np.maximum(steepest[is_edge], 1), 20))
+    return float(np.median(height[is_edge] / np.maximum(steepest[is_edge], 1)))
 
 
 def _has_glare(crop: Picture) -> bool:

@@ -13,7 +13,7 @@ from vision.networks import Network
 _MOST_FINDER_PIXELS = 3_200_000
 _STEP = 2**0.5
 _AGREEMENT = 0.25  # in natural logarithms
-_X_Y, _REACH, _SCALE, _WEIGHT = slice(0, 2), 2, 3, 4  # the columns of a vote
+_X_Y, _REACH, _SCALE, _WEIGHT, _IS_CARD = slice(0, 2), 2, 3, 4, 5  # the columns of a vote
 
 
 def least_scale(pyramid: Pyramid) -> float:
@@ -25,16 +25,16 @@ class ScaleSearch:
         self._finder, self._dice, self._cards = finder, dice, cards
 
     def find(self, pyramid: Pyramid) -> float | None:
-        """Pixels a millimetre, or None if no piece shows. The largest sizes cost least: start there."""
-        votes = np.empty((0, 5))
+        """Pixels a millimetre, or None if no piece shows. The largest sizes are tried first."""
+        cast = np.empty((0, 6))
         best, support = 0.0, 0.0
         steps = int(np.log(max(min(pyramid.size_wh) / DIE_MM, 1)) / np.log(_STEP))
         for tried in _STEP ** np.arange(steps, -1, -1):
-            if tried < least_scale(pyramid) or (support > 1.5 and tried < best / 2.5):
+            # What looks like a die may yet prove to be a card, at a quarter of the scale.
+            if tried < least_scale(pyramid) or (support > 1 and tried < best / 5.5):
                 break
-            more = self._votes(pyramid, tried)
-            votes = np.vstack([votes, more[~_are_details(more, votes)]])
-            if len(votes):
+            cast = np.vstack([cast, self._votes(pyramid, tried)])
+            if len(votes := _uncontested(cast)):
                 logs = np.log(votes[:, _SCALE])
                 backing = (
                     np.exp(-(((logs[:, None] - logs) / _AGREEMENT) ** 2) / 2) * votes[:, _WEIGHT]
@@ -46,23 +46,26 @@ class ScaleSearch:
 
     def _votes(self, pyramid: Pyramid, px_per_mm: float) -> Array:
         leads = find_leads(self._finder, pyramid, px_per_mm).strongest(10)
-        votes = [np.empty((0, 5))]
+        votes = [np.empty((0, 6))]
         if len(leads.dice):
             chances, outlines = self._dice.glance(pyramid, leads.dice)
             places, sizes = outlines[:, :2], outlines[:, 2]
             weights = chances**3 * leads.die_scores
-            votes.append(np.column_stack([places, sizes * 0.7, sizes / DIE_MM, weights]))
+            votes.append(np.column_stack([places, sizes * 0.7, sizes / DIE_MM, weights, 0 * sizes]))
         if len(leads.corners):
             chances, frames = self._cards.glance(pyramid, leads.corners)
             scales = np.sqrt(np.abs(np.linalg.det(frames[:, :, :2])) / np.prod(CARD_WH_MM))
             weights = chances**3 * leads.corner_scores
-            votes.append(np.column_stack([frames @ (0.5, 0.5, 1), scales * 45, scales, weights]))
+            middles, is_card = frames @ (0.5, 0.5, 1), weights > 0.25
+            votes.append(np.column_stack([middles, scales * 45, scales, weights, is_card]))
         cast = np.vstack(votes)
         return np.asarray(cast[cast[:, _WEIGHT] > 0.03])
 
 
-def _are_details(votes: Array, earlier: Array) -> Array:
-    """Which votes come from a speckle, a pip or a flourish on a far larger piece."""
-    larger = earlier[earlier[:, _WEIGHT] > 0.3]
-    is_on = np.linalg.norm(votes[:, None, _X_Y] - larger[:, _X_Y], axis=2) < larger[:, _REACH]
-    return np.asarray((is_on & (votes[:, None, _SCALE] < larger[:, _SCALE] / 2)).any(1))
+def _uncontested(votes: Array) -> Array:
+    """Drop each die that is a speckle or a flourish on a far larger piece, or is itself a card."""
+    is_card, scales = votes[:, _IS_CARD] > 0, votes[:, _SCALE]
+    is_on = np.linalg.norm(votes[:, None, _X_Y] - votes[:, _X_Y], axis=2) < votes[:, _REACH]
+    is_detail = is_on & (scales[:, None] < scales / 2) & (votes[:, _WEIGHT] > 0.3)
+    is_kept = is_card | ~is_detail[is_card].any(0)
+    return np.asarray(votes[is_kept & (is_card | ~is_detail[:, is_kept].any(1))])

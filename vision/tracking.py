@@ -11,7 +11,7 @@ from pydantic import BaseModel
 from vision.arrays import Array, Picture
 from vision.backdrop import Backdrop, Outline, window
 from vision.reading import SeenCard, SeenDie
-from vision.settling import changes
+from vision.settling import LEAST_MOVING_PIXELS, changes
 
 Seen = SeenCard | SeenDie
 
@@ -122,7 +122,7 @@ class _Pairing:
 
 
 class Tracker:
-    """`remembered` are the `known` pieces of an earlier run, which may or may not still be there."""
+    """`remembered` are the `known` pieces of an earlier run, which may still be there."""
 
     def __init__(self, remembered: Iterable[Known] = ()) -> None:
         self.known = {piece.id: piece for piece in remembered}
@@ -131,11 +131,15 @@ class Tracker:
         self._hidden_since: dict[int, float] = {}
         self._backdrops: dict[int, Backdrop] = {}
         self._empty: Backdrop | None = None
+        self._bare: Picture | None = None
         self._thumbnail: Picture | None = None
         self._last_id = max(self.known, default=0)
 
     def is_bare(self, thumbnail: Picture) -> bool:
-        return Backdrop.of(thumbnail, ()).matches(self._empty)
+        """Whether the zone is just as it was when it last held nothing."""
+        if self._bare is None:
+            return False
+        return np.count_nonzero(changes(self._bare, thumbnail)) < LEAST_MOVING_PIXELS
 
     def update(
         self, pieces: Sequence[Seen], zone_width_px: int, thumbnail: Picture, time: float
@@ -248,7 +252,7 @@ class Tracker:
                 del self.known[piece.id], self._hidden_since[piece.id]
                 self._backdrops.pop(piece.id, None)
         if not self.known:
-            self._empty = backdrop
+            self._empty, self._bare = backdrop, thumbnail
 
 
 def _is_untouched(piece: Known, changed: Array | None) -> bool:

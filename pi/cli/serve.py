@@ -10,6 +10,7 @@ from pi.appliance import Appliance
 from pi.cli.serving import serve_until_stopped
 from pi.settings import load_settings
 from pi.table.recording import MOST_MEGABYTES, Recorder
+from web.errors import WebError
 
 _FOLDER = click.Path(file_okay=False, path_type=Path)
 
@@ -60,8 +61,12 @@ def command(
         def greet(address: str) -> None:
             click.echo(f"Scoreboard: {address}/\nGM's page:  {address}/gm")
             if not appliance.pin.is_set:
-                click.echo(
-                    f"The GM's PIN is {appliance.pin.digits}. `tableside pin --show` shows it again."
-                )
+                digits = appliance.pin.digits
+                click.echo(f"The GM's PIN is {digits}. `tableside pin --show` shows it again.")
 
-        serve_until_stopped(appliance, settings.server.host, settings.server.port, greet)
+        try:
+            serve_until_stopped(appliance, settings.server.host, settings.server.port, greet)
+        except WebError:
+            if recorder:
+                recorder.discard()
+            raise

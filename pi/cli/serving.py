@@ -19,8 +19,8 @@ def serve_until_stopped(
 ) -> None:
     """`greet` is given the dashboard's address, once it is listening."""
     logging.basicConfig(format="%(message)s", level=logging.WARNING)
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt), closing(create_server(appliance.app, host, port)) as server:
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
         name = "127.0.0.1" if host in _EVERY_ADDRESS else f"[{host}]" if ":" in host else host
         greet(f"http://{name}:{server.effective_port}")
         if host in _EVERY_ADDRESS:

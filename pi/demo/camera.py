@@ -11,7 +11,7 @@ from pi.table.jpeg import encoded
 from vision.arrays import Picture
 
 SCREEN_PX = 832
-LONGEST_WAIT_S = 5.0
+LONGEST_WAIT_S = 1.5
 
 
 class StageCamera:

@@ -15,11 +15,12 @@ from engine.registry import game_ids, load_game
 from pi.demo.camera import StageCamera
 from pi.demo.stage import CARDS_A_LANE, PX_PER_MM, Frames, Stage
 from pi.table.asks import zone_for
-from pi.table.claims import Held
+from pi.table.claims import Held, held_in
 from pi.table.loop import Table
 from vision.arrays import Picture
 from vision.mat import ZONES_MM
 from vision.render.table import LaidCard, ThrownDie
+from vision.watcher import Sighting
 from vision.zones import LANES, TRAY
 from web.demo.protocol import Mischief, Move
 from web.errors import ConflictError
@@ -52,6 +53,7 @@ class Director:
         return {
             "games": {game: load_game(game).title for game in game_ids()},
             "zones": self._stage.zones_in_view(),
+            "seen": [_seen(each) for each in list(self._table.latest.values())],
             "moves": [self._move(each) for each in prompts if each.id not in self._face_down],
         }
 
@@ -97,7 +99,7 @@ class Director:
         begun = (desk.verdict(zone_for(each, zones)) for each in prompt.wanted)
         wanted = next((each.wanted for each in begun if each and each.counted), prompt.wanted[0])
         zone = zone_for(wanted, zones)
-        move: Json = {"prompt": prompt.id, "owner": prompt.owner, "kind": wanted.kind}
+        move: Json = {"prompt": prompt.id, "owner": prompt.owner, "kind": wanted.kind, "zone": zone}
         if wanted.kind == "card":
             dealer = Random(f"{self._deal} {prompt.id}")
             hand = dealer.sample(wanted.values, min(CARDS_IN_HAND, len(wanted.values)))
@@ -211,6 +213,12 @@ class Director:
     def _hold(self, seconds: float, picture: Picture | None = None) -> Frames:
         picture = self._stage.picture() if picture is None else picture
         return repeat(picture, round(seconds * self._stage.frames_per_second))
+
+
+def _seen(sighting: Sighting) -> Json:
+    """What the reader made of a zone, to write on the picture."""
+    pieces = (each.model_dump() for each in held_in(sighting).values())
+    return {"zone": sighting.zone, "time": sighting.rested, "pieces": list(pieces)}
 
 
 def _centre(piece: Held) -> tuple[float, float]:

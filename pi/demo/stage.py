@@ -56,17 +56,24 @@ class Stage:
         self._table = RenderedTable(px_per_mm=PX_PER_MM, surface=surface)
         self.resting = surface
         self._hand: tuple[str, Place] | None = None
+        self._still: Picture | None = None
         self._skin = 0
+        # Which make of dice is in use.
+        self.make = 8
 
     def picture(self) -> Picture:
-        """The table as it is, between actions."""
-        return self._frame(hand=self._hand)
+        """The table as it is, between actions. It is the same array until something moves."""
+        if self._still is None:
+            self._still = self._frame()
+        return self._still
 
     def die(
         self, kind: DieKind, value: int, colour: str = "white", lean_deg: float = 0
     ) -> ThrownDie:
         """A die to throw; it has no place yet."""
-        return ThrownDie(kind, value, 0, 0, colour, self.random.uniform(0, 360), lean_deg)
+        return ThrownDie(
+            kind, value, 0, 0, colour, self.random.uniform(0, 360), lean_deg, self.make
+        )
 
     def close_up(self, die: ThrownDie) -> Picture:
         """The empty tray, with just this die in it."""
@@ -107,7 +114,7 @@ class Stage:
                 # On its way, a die tumbles from one face to another.
                 pose = self.random.randrange(_POSES)
                 tumbling = ThrownDie(
-                    die.kind, 1 + pose, 0, 0, die.colour, 100 * pose, 18 + 5 * pose
+                    die.kind, 1 + pose, 0, 0, die.colour, 100 * pose, 18 + 5 * pose, die.seed
                 )
                 x_mm = die.x_mm + (start[0] - die.x_mm) * to_go
                 y_mm = die.y_mm + (start[1] - die.y_mm) * to_go
@@ -156,7 +163,7 @@ class Stage:
         for _ in self._steps(0.3):
             x, y = (self.random.randint(0, 2 * _SWAY_MM * PX_PER_MM) for _ in "xy")
             self._sway_px = x, y
-            yield self.picture()
+            yield self._frame()
 
     def _handle(self, zone: str, place: Place, pieces: list[Piece]) -> Frames:
         yield from self._reach(zone, place)
@@ -182,12 +189,13 @@ class Stage:
         return [(step + 1) / count for step in range(count)]
 
     def _set(self, zone: str, pieces: list[Piece]) -> None:
-        self.pieces[zone] = pieces
+        self.pieces[zone], self._still = pieces, None
         self.resting = self._table.draw(each for lying in self.pieces.values() for each in lying)
 
     def _frame(
         self, frame: Picture | None = None, hand: tuple[str, Place] | None = None
     ) -> Picture:
+        self._still = None
         for zone, (x, y) in filter(None, dict.fromkeys((self._hand, hand))):
             frame = self.resting.copy() if frame is None else frame
             cutout = hand_cutout(PX_PER_MM, self._skin, from_top=_is_far(zone))

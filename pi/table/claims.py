@@ -7,6 +7,7 @@ from engine.effects import Json
 from engine.models import Frozen
 from vision.reading import SeenCard
 from vision.tracking import Seen
+from vision.watcher import Sighting
 
 Face = str | int
 Lab = tuple[float, float, float]
@@ -79,6 +80,17 @@ class Held(Frozen):
 
     def but(self, **changes: object) -> "Held":
         return self.model_copy(update=changes)
+
+
+def held_in(
+    sighting: Sighting, throw: int = 0, colour_of: ColourOf = lambda _: None
+) -> dict[int, Held]:
+    """Each piece of a sighting, by its track."""
+    height, width = sighting.picture.shape[:2]
+    return {
+        each.id: Held.of(each.seen, each.id, throw, (width, height), colour_of)
+        for each in sighting.pieces
+    }
 
 
 class Claim(Frozen):

@@ -40,7 +40,7 @@ class Play(Protocol):
 
 
 class Desk:
-    """Belongs to the table's thread. Call `follow` after anything that may have changed the game."""
+    """Belongs to the table's thread. Call `follow` whenever the game may have changed."""
 
     def __init__(self, lessons: Lessons, corrections: Corrections) -> None:
         self.zones: Sequence[str] = ()

@@ -68,7 +68,8 @@ class Eyes:
 
     @property
     def zone_names(self) -> list[str]:
-        if self.is_on_mat:
+        # Until the first frame, a mock camera too may turn out to show the mat.
+        if self.is_on_mat or (self.frame is None and self.layout.mode == "mat"):
             return list(ZONES_MM)
         return list(self.layout.regions if self.layout.mode == "drawn" else WHOLE_VIEW)
 
@@ -81,9 +82,9 @@ class Eyes:
 
     def see(self, frame: Picture, time: float) -> list[Sighting]:
         with self._lock:
-            self.frame = frame
             is_dark = is_black(frame)
             self.zones = () if is_dark else self._zones_in(frame, time)
+            self.frame = frame
             if self.zones:
                 self._blind_since, self.trouble = None, ""
             elif self._blind_since is None:

@@ -83,7 +83,7 @@ class Table:
         )
         self.eyes.on_frame = recorder.frame if recorder else None
         self.panel_fault = self._camera_fault = ""
-        self._latest: dict[str, Sighting] = {}
+        self.latest: dict[str, Sighting] = {}
         self._known = self._lying.known
         self._eyes_state: object = None
         self._views: dict[Audience, Json] = {}
@@ -126,10 +126,16 @@ class Table:
             known = self.eyes.watcher.known
             self.run(lambda: self._take(sightings, known))
 
+    def lose_sight(self) -> None:
+        """Frames were missed, or the camera has adjusted itself."""
+        self.eyes.lose_sight()
+        if self.recorder:
+            self.recorder.blind(self.clock())
+
     def report_camera(self, fault: str) -> None:
         self._camera_fault = fault
         if fault:
-            self.eyes.lose_sight()
+            self.lose_sight()
         self.run(lambda: None)
 
     def press(self, press: Press) -> None:
@@ -138,7 +144,7 @@ class Table:
 
     def read_again(self) -> None:
         """Offers all that lies in each asked zone, leftovers included. For the table's thread."""
-        for zone, sighting in self._latest.items():
+        for zone, sighting in self.latest.items():
             if self.shelf.current and zone in self.desk.asks and self.desk.zones:
                 self.desk.see(self.shelf.current, all_new(sighting, self.clock()), is_reread=True)
         if self.recorder:
@@ -148,7 +154,7 @@ class Table:
         """For the table's thread."""
         notes.save(self._files[Layout], layout)
         self.eyes.lay_out(layout)
-        self._latest, self._known, self.desk.claims = {}, {}, {}
+        self.latest, self._known, self.desk.claims = {}, {}, {}
 
     def close(self) -> None:
         self._is_closed = True
@@ -201,7 +207,7 @@ class Table:
         self._known = known
         self.classroom.lapse(self.clock())
         for sighting in sightings:
-            self._latest[sighting.zone] = sighting
+            self.latest[sighting.zone] = sighting
             if self.classroom.is_open:
                 self.classroom.see(sighting)
             elif self.shelf.current:

@@ -6,7 +6,7 @@ A piece counts once: when it was asked for, is new, uncovered and at rest.
 from collections.abc import Sequence
 
 from pi.table.asks import Ask
-from pi.table.claims import Claim, ColourOf, Held, Reason
+from pi.table.claims import Claim, ColourOf, Held, Reason, held_in
 from pi.table.verdicts import can_count, doubt_about, is_enough, judge, wanted_for
 from vision.tracking import Origin
 from vision.watcher import Sighting
@@ -21,11 +21,7 @@ def after_sighting(
     colour_of: ColourOf,
 ) -> Claim | None:
     """`throw` is a number that no earlier sighting has had."""
-    height, width = sighting.picture.shape[:2]
-    lying = {
-        each.id: Held.of(each.seen, each.id, throw, (width, height), colour_of)
-        for each in sighting.pieces
-    }
+    lying = held_in(sighting, throw, colour_of)
     origins = {each.id: each.origin for each in sighting.pieces}
     is_asked = ask is not None and sighting.began >= ask.since
 
@@ -65,7 +61,7 @@ def after_sighting(
 
 
 def after_ask(claim: Claim | None, ask: Ask | None) -> Claim | None:
-    """A claim lapses with its prompt. An early throw is offered to the first prompt that it fits."""
+    """A claim lapses with its prompt. An early throw is offered to the first prompt it fits."""
     if claim is None:
         return None
     if claim.prompt is not None:

@@ -64,6 +64,12 @@ class Recorder:
             self._events.close()
             self._frames.close()
 
+    def discard(self) -> None:
+        """For a start that failed, so that the next one may use the folder."""
+        self.close()
+        for file in (self._events, self._frames):
+            Path(file.name).unlink()
+
     def note(self, kind: str, time: float, jpeg: bytes = b"", **fields: Any) -> None:
         with self._lock:
             if self.stopped:

@@ -161,6 +161,9 @@ class _Player:
     def play(self, events: list[Json], outcomes: list[Entry]) -> None:
         self.game.expected = list(outcomes)
         for time, together in groupby(events, key=lambda event: event["time"]):
+            if self._eyes.watcher.is_idle:
+                # The frames of a still table are not recorded, but they were seen.
+                self._show([], time)
             for is_picture, run in groupby(
                 together, key=lambda each: each["is"] in ("zone", "frame")
             ):

@@ -3,7 +3,7 @@
 import math
 from itertools import combinations
 
-from pi.table.claims import Held
+from pi.table.claims import Held, held_in
 from pi.table.lessons import Lessons
 from vision.tracking import Origin
 from vision.watcher import Sighting
@@ -38,12 +38,8 @@ class Classroom:
         return has_lapsed
 
     def see(self, sighting: Sighting) -> None:
-        height, width = sighting.picture.shape[:2]
-        shown = [
-            Held.of(piece.seen, piece.id, 0, (width, height), lambda _: None)
-            for piece in sighting.pieces
-            if piece.origin is not Origin.STAYED and piece.origin is not Origin.NUDGED
-        ]
+        lying, leftovers = held_in(sighting), (Origin.STAYED, Origin.NUDGED)
+        shown = [lying[each.id] for each in sighting.pieces if each.origin not in leftovers]
         shown = [each for each in shown if (each.kind == "card") == bool(self.showing.card)]
         try:
             if shown and self.showing.card:

@@ -3,6 +3,7 @@
 from typing import Any
 
 from engine.effects import Json
+from engine.prompts import Prompt
 from pi.table.asks import Ask
 from pi.table.claims import Claim, Held
 from pi.table.desk import PHOTO, Desk
@@ -29,7 +30,7 @@ def zone_lines(desk: Desk, names: dict[str, str]) -> list[Json]:
             "zone": zone,
             "title": zone_title(zone),
             "prompt": ask.prompt.id,
-            "who": names.get(ask.prompt.owner or "") or ask.prompt.text.partition(":")[0],
+            "who": _who(ask.prompt, names),
             "note": _note(desk.verdict(zone)),
         }
         for zone, ask in desk.asks.items()
@@ -43,6 +44,11 @@ def questions(desk: Desk, names: dict[str, str]) -> list[Json]:
         for zone, claim in desk.claims.items()
         if (verdict := desk.verdict(zone))
     ]
+
+
+def _who(prompt: Prompt, names: dict[str, str]) -> str:
+    """A hazard or a difficulty has no owner, but its line begins with its name."""
+    return names.get(prompt.owner or "") or prompt.text.partition(":")[0]
 
 
 def _noun(verdict: Verdict, count: int) -> str:
@@ -99,6 +105,7 @@ def _question(zone: str, claim: Claim, ask: Ask, verdict: Verdict, names: dict[s
         "title": zone_title(zone),
         "throw": claim.throw,
         "prompt": ask.prompt.text,
+        "who": _who(ask.prompt, names),
         "wait": verdict.wait,
         "text": _headline(claim, verdict),
         "wanted": verdict.wanted.model_dump(mode="json"),
@@ -106,7 +113,7 @@ def _question(zone: str, claim: Claim, ask: Ask, verdict: Verdict, names: dict[s
         "latest_fits": verdict.wait == "too_many"
         and latest in (verdict.wanted.count, verdict.wanted.batch),
         "owners": [
-            {"prompt": each.id, "who": names.get(each.owner or "", each.text)} for each in owners
+            {"prompt": each.id, "who": _who(each, names)} for each in owners
         ],
     }
 

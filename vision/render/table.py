@@ -86,7 +86,7 @@ class RenderedTable:
         spin_deg: float = 0,
         zoom: float = 1,
     ) -> None:
-        """Draw one piece. Shifting, spinning or zooming it reuses its sprite, so motion is cheap."""
+        """Draw one piece. Shifting, spinning or zooming it reuses its sprite, which is quick."""
         scale = self.px_per_mm
         rest = np.array([piece.x_mm, piece.y_mm]) * scale
         at = rest + np.multiply(shift_mm, scale)

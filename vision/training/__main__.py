@@ -49,7 +49,7 @@ def main(
         finder = Network(start / "finder.onnx") if start else None
         for shard in tqdm(missing, "rendering"):
             save_shard(work, f"{shard:04}", render_shard(shard, sources, finder))
-    save_shard(work, "photos", photograph_shard(photos, seed))
+    save_shard(work, "photos", photograph_shard(photos, seed, start))
 
     (work / "weights").mkdir(exist_ok=True)
     for name in only or LESSONS:

@@ -60,10 +60,13 @@ def render_shard(seed: int, sources: Sources, finder: Network | None) -> dict[st
         made["dice"].append(_not_dice(rng, pyramid, scene, is_to_scale=is_to_scale))
         made["corners"].append(_not_corners(rng, pyramid, scene, is_to_scale=is_to_scale))
         if is_to_scale:
-            made["corners"].append(_corners(rng, pyramid, scene))
+            made["corners"].append(corner_examples(rng, pyramid, scene))
 
-        if finder:
-            leads = find_leads(finder, pyramid, side_px / TILE_PX)
+        made["dice"].append(_cards_as_dice(rng, pyramid, scene))
+        if not finder:
+            continue
+        for too_large in (1, log_uniform(rng, 1.7, 5)):
+            leads = find_leads(finder, pyramid, too_large * side_px / TILE_PX)
             shown = scene.corners[scene.showing >= 0.15]
             made["dice"].append(not_dice(rng, pyramid, leads.dice, scene.dice, 2))
             made["corners"].append(not_corners(rng, pyramid, leads.corners, shown, 2))
@@ -93,20 +96,19 @@ def save_shard(folder: Path, name: str, shard: dict[str, Array]) -> None:
         partial.replace(partial.with_suffix(".npy"))
 
 
-def tile_example(picture: Picture, dice: Array) -> Array:
+def tile_example(picture: Picture, dice: Array, corners: Array, showing: Array) -> Array:
     example = np.zeros(1, TILE_EXAMPLE)
     example["tile"] = picture
-    example["dice"][0, : len(dice)] = dice[:_MOST_DICE]
+    for name, rows in (("dice", dice), ("corners", corners), ("showing", showing)):
+        example[name][0, : len(rows)] = rows[: example[name].shape[1]]
     return example
 
 
 def _tile(scene: Scene, *, is_to_scale: bool) -> Array:
     factor = TILE_PX / len(scene.picture)
     picture = cv2.resize(scene.picture, (TILE_PX, TILE_PX), interpolation=cv2.INTER_AREA)
-    example = tile_example(picture, scene.dice * factor * is_to_scale)
-    example["corners"][0, : len(scene.corners)] = scene.corners * factor
-    example["showing"][0, : len(scene.corners)] = scene.showing * is_to_scale
-    return example
+    dice, showing = scene.dice * factor * is_to_scale, scene.showing * is_to_scale
+    return tile_example(picture, dice, scene.corners * factor, showing)
 
 
 def _not_dice(rng: Generator, pyramid: Pyramid, scene: Scene, *, is_to_scale: bool) -> Array:
@@ -121,12 +123,19 @@ def _not_dice(rng: Generator, pyramid: Pyramid, scene: Scene, *, is_to_scale: bo
     return not_dice(rng, pyramid, np.column_stack([places, sizes]), scene.dice, 1)
 
 
+def _cards_as_dice(rng: Generator, pyramid: Pyramid, scene: Scene) -> Array:
+    """From afar, an ace is very like a die that shows one."""
+    cards = scene.corners[scene.showing > 0.9][::2]
+    sizes = np.sqrt(np.abs(np.linalg.det(cards[:, :, :2]))) * rng.uniform(0.75, 1.15, len(cards))
+    return not_dice(rng, pyramid, np.column_stack([cards @ (0.5, 0.5, 1), sizes]), scene.dice, 2)
+
+
 def not_dice(rng: Generator, pyramid: Pyramid, places: Array, dice: Array, most: int) -> Array:
     """Examples of nothing, from those (x, y, size) places that are in view and at no die."""
     apart = np.linalg.norm(places[:, None, :2] - dice[:, :2], axis=2) > 0.6 * dice[:, 2]
-    is_far_smaller = places[:, None, 2] < 0.42 * dice[:, 2]
+    is_out_of_scale = np.abs(np.log(places[:, None, 2] / dice[:, 2])) > 0.87
     in_view = ((places[:, :2] > 0) & (places[:, :2] < pyramid.size_wh)).all(1)
-    places = rng.permutation(places[(apart | is_far_smaller).all(1) & in_view])[:most]
+    places = rng.permutation(places[(apart | is_out_of_scale).all(1) & in_view])[:most]
     return cut_examples(pyramid, places[:, :2], places[:, 2], Kind.NOTHING)
 
 
@@ -141,7 +150,7 @@ def _jittered(rng: Generator, frames: Array) -> Array:
     return framed(axes, index - axes @ INDEX_XY)
 
 
-def _corners(rng: Generator, pyramid: Pyramid, scene: Scene) -> Array:
+def corner_examples(rng: Generator, pyramid: Pyramid, scene: Scene) -> Array:
     chosen = np.flatnonzero(scene.showing >= 0.6).repeat(2)
     true, cards = scene.corners[chosen], scene.cards[chosen]
     frames = _jittered(rng, true)

@@ -1,0 +1,31 @@
+#!/bin/bash
+# Installs a wheel, and then the last commit by its git URL, each in a new virtual environment,
+# and runs `tableside read` and `tableside demo` from another folder.
+set -euo pipefail
+checkout=$(cd "$(dirname "$0")/../.." && pwd)
+work=$(mktemp -d)
+demo=
+trap '[ -z "$demo" ] || kill "$demo"; rm -rf "$work"' EXIT
+cd "$work"
+
+check() {
+    python3 -m venv "$1"
+    "$1/bin/pip" install --quiet --disable-pip-version-check "$2"
+    "$1/bin/python" -c '
+import cv2
+from vision.render.table import LaidCard, RenderedTable
+cv2.imwrite("card.png", RenderedTable((640, 640)).draw([LaidCard("4H", 80, 80)]))'
+    "$1/bin/tableside" read --json card.png | grep --quiet '"card": "4H"'
+
+    "$1/bin/tableside" demo --port 0 --no-browser > "$1.log" &
+    demo=$!
+    "$1/bin/python" "$checkout/tests/rig/play_demo.py" "$1.log"
+    kill "$demo"
+    wait "$demo"
+    demo=
+    echo "ok: read and demo, installed from $1"
+}
+
+"$checkout/.venv/bin/pip" wheel --quiet --disable-pip-version-check --no-deps --wheel-dir . "$checkout"
+check wheel ./tableside-*.whl
+check git "git+file://$checkout"

@@ -1,0 +1,59 @@
+import io
+import struct
+import zlib
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from vision.errors import PictureError
+from vision.pictures import load_picture
+
+RGB = np.zeros((32, 48, 3), np.uint8)
+RGB[:16, :16], RGB[16:, 32:] = (200, 40, 40), (40, 40, 200)
+
+
+def saved(image, form, **options):
+    file = io.BytesIO()
+    image.save(file, form, **options)
+    return io.BytesIO(file.getvalue())
+
+
+def turned_by_exif():
+    exif = Image.Exif()
+    exif[0x0112] = 6
+    return saved(Image.fromarray(np.rot90(RGB)), "JPEG", exif=exif, quality=98, subsampling=0)
+
+
+@pytest.mark.parametrize(
+    "file",
+    [
+        saved(Image.fromarray(RGB), "PNG"),
+        saved(Image.fromarray(RGB), "WEBP", lossless=True),
+        saved(Image.fromarray(RGB).convert("RGBA"), "PNG"),
+        saved(Image.fromarray(RGB).quantize(), "PNG"),
+        saved(Image.fromarray(RGB).convert("CMYK"), "JPEG", quality=98),
+        turned_by_exif(),
+    ],
+    ids=["png", "webp", "alpha", "palette", "cmyk", "exif"],
+)
+def test_every_form_gives_the_same_upright_bgr(file):
+    assert np.abs(load_picture(file).astype(int) - RGB[..., ::-1]).max() < 8
+
+
+@pytest.mark.parametrize("grey", [np.uint8(100), np.uint16(100 * 257)], ids=["8-bit", "16-bit"])
+def test_grey_keeps_its_shade(grey):
+    assert (load_picture(saved(Image.fromarray(np.full((4, 4), grey)), "PNG")) == 100).all()
+
+
+def test_transparent_parts_are_white():
+    assert (load_picture(saved(Image.new("RGBA", (4, 4)), "PNG")) == 255).all()
+
+
+@pytest.mark.parametrize("side", [8001, 12_000, 60_000])
+def test_a_huge_picture_is_refused_by_its_header_alone(side):
+    png = saved(Image.new("L", (1, 1)), "PNG").getvalue()
+    header = b"IHDR" + struct.pack(">II", side, side) + png[24:29]
+    huge = png[:12] + header + struct.pack(">I", zlib.crc32(header)) + png[33:]
+    with pytest.raises(PictureError, match="over 64 megapixels"):
+        load_picture(io.BytesIO(huge))

@@ -1,0 +1,49 @@
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from pi.demo.appliance import demo_appliance
+from tests.pi.table.waiting import eventually
+from tests.web.test_access import PUBLIC, open_routes
+
+
+@pytest.fixture
+def demo(tmp_path):
+    with demo_appliance(tmp_path, seed=1) as appliance:
+        eventually(lambda: appliance.table.latest)
+        yield appliance
+
+
+def test_a_visitor_plays_a_card_presses_a_button_and_throws_dice(demo, serve, open_screen):
+    gm = open_screen(f"{serve(demo.app)}/gm")
+    page = gm.page.locator("body")
+    expect(page).to_contain_text("Mock camera")
+    expect(page).to_contain_text("Mock buttons")
+    gm.audit()
+
+    card = gm.page.locator(".demo-hand button").last
+    name = re.fullmatch("Lay (.+) for Citlali", card.get_attribute("aria-label"))[1]
+    gm.tap(card)
+    expect(page).to_contain_text(f"Citlali plays {name}")
+    assert demo.table.campaign().recent(1)[0].evidence["zone"] == "lane-1"
+    gm.shot("demo-card")
+    gm.tap("Undo", "Press Citlali’s button")
+    expect(page).to_contain_text("Citlali passes")
+
+    gm.tap("Scion", "Throw 10 dice")
+    eventually(lambda: len(demo.table.latest["tray"].pieces) == 10)
+    expect(gm.page.locator(".demo-seen .of-die")).to_have_count(10)
+    expect(
+        gm.page.get_by_text("roll 1 more").or_(gm.page.locator(".question")).first
+    ).to_be_visible()
+    gm.shot("demo-dice")
+
+
+def test_no_picture_is_open_to_a_players_screen(demo):
+    assert open_routes(demo.app) == PUBLIC
+    player = demo.app.test_client()
+    player.environ_base["REMOTE_ADDR"] = "192.168.1.20"
+    for path in ("/gm/camera/live.jpg", "/demo/picture.jpg", "/evidence/1.jpg"):
+        assert player.get(path).status_code == 401
+    assert ".jpg" not in player.get("/").text + player.get("/api/state").text
