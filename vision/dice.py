@@ -8,7 +8,7 @@ from vision.arrays import Array
 from vision.colour import body_colours, colour_name
 from vision.crops import SQUARE, Pyramid, apply, die_frames, face_frames, turns
 from vision.networks import Network, sigmoid, softmax
-from vision.outputs import Die, Face, Kind
+from vision.outputs import Die, Face, Kind, Value
 from vision.reading import DieCandidate, DieKind, SeenDie, box_around
 
 _ANSWERS: list[tuple[DieKind, int | None]] = [
@@ -22,6 +22,7 @@ SURE = 0.9
 _SETTLED = 0.99  # below this, a die gets more looks
 _MORE_TURNS = np.radians([100, 200, 310])
 _WHOLE_WEIGHT, _FACE_WEIGHT = 0.45, 0.75
+_FACE_LEAN_WEIGHT = 0.6
 _LEAST_FINDER_SCORE = 0.2
 # How far the top face may lean from where the camera's place says it should.
 _COCKED_DEG = 12
@@ -133,20 +134,25 @@ class DiceReader:
         turn, quarter = (
             np.arctan2(*whole[:, part].T[::-1]) for part in (Die.TURN, Die.QUARTER_TURN)
         )
-        frames = face_frames(marks, sizes, angles + np.where(is_cube, quarter / 4, turn), leans)
-        face = whole[:, : Face.COLUMNS].copy()
-        if (may_be_die := softmax(whole[:, Die.KIND])[:, Kind.NOTHING] < 0.97).any():
-            face[may_be_die] = self._face(pyramid.cut(SQUARE, frames[may_be_die]))
+        upright = angles + np.where(is_cube, quarter / 4, turn)
+        at_first = _chances(whole)
+        close_up = at_first.copy()
+        if (may := at_first[:, _NOTHING] < 0.97).any():
+            face = self._face(pyramid.cut(SQUARE, face_frames(marks, sizes, upright, leans)[may]))
+            close_up[may] = _chances(face)
+            leans[may] += _FACE_LEAN_WEIGHT * (
+                apply(turns(upright[may]), face[:, Face.LEAN]) - leans[may]
+            )
 
-        evidence = _WHOLE_WEIGHT * np.log(_chances(whole)) + _FACE_WEIGHT * np.log(_chances(face))
+        evidence = _WHOLE_WEIGHT * np.log(at_first) + _FACE_WEIGHT * np.log(close_up)
         stacked = sigmoid(whole[:, Die.STACKED])
         return _Looks(softmax(evidence), stacked, leans, np.column_stack([middles, sizes]))
 
 
 def _chances(columns: Array) -> Array:
     """A network's kinds and values as the chance of each answer, and then of nothing."""
-    kinds, values = softmax(columns[:, Face.KIND]), softmax(columns[:, Face.VALUE])
-    values = values[:, : Face.OFF_FACE] + values[:, Face.OFF_FACE :] / Face.OFF_FACE
+    kinds, values = softmax(columns[:, Value.KIND]), softmax(columns[:, Value.VALUE])
+    values = values[:, : Value.OFF_FACE] + values[:, Value.OFF_FACE :] / Value.OFF_FACE
     cube = kinds[:, : Kind.D10].sum(1, keepdims=True)
     chances = [cube * values[:, :6], kinds[:, Kind.D10, None] * values, kinds[:, Kind.OTHER :]]
     return np.asarray(np.hstack(chances) + 1e-5)

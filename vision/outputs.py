@@ -21,15 +21,21 @@ class Kind:
     PIPS, NUMERAL_D6, D10, OTHER, NOTHING = range(5)
 
 
-class Face:
-    """For a straightened face. Values 1 to 10 come first, then "no face is in the middle"."""
+class Value:
+    """Both networks for dice begin so. Values run from 1 to 10, then "no face is in the middle"."""
 
     KIND, VALUE = slice(0, 5), slice(5, 16)
     OFF_FACE = 10
-    COLUMNS = 16
 
 
-class Die(Face):
+class Face(Value):
+    """For a straightened face."""
+
+    LEAN = slice(16, 18)
+    COLUMNS = 18
+
+
+class Die(Value):
     """For a whole die and a hint of where its top should lean. Lengths are in die sizes."""
 
     STACKED = 16

@@ -178,7 +178,7 @@ class Deck:
         panel[:] = np.minimum(panel, art if rng.random() < 0.7 else art[..., 1:2])
         ink = pick(rng, [self._inks["S"], self._inks["H"], any_colour(rng) * 150])
         word = pick(rng, ("JOKER",) * 8 + ("Joker", "*", "*JOKER"))
-        height = rng.uniform(3.5, 8.5)
+        height = rng.uniform(6, 10) if self._is_jumbo else rng.uniform(3.5, 7.5)
         step, width = height * rng.uniform(1.08, 1.45), height * rng.uniform(0.7, 1.1)
         is_sideways = word != "*" and rng.random() < 0.12
         for side in (face, face[::-1, ::-1]):
@@ -200,8 +200,9 @@ class Deck:
             face[:] = bgr(any_colour(rng))
         panel = face[border : _HEIGHT - border, border : _WIDTH - border]
         panel[:] = back_pattern(rng, (panel.shape[1], panel.shape[0]))
-        if rng.random() < 0.12:
-            panel[:] = panel // 3 + self._paint(panel, 0.4) * np.float32(any_colour(rng) * 0.66)
+        if rng.random() < 0.2:
+            ground = panel // 3 if rng.random() < 0.5 else 40
+            panel[:] = ground + self._paint(panel, 0.4) * np.float32(any_colour(rng) * 0.66)
 
 
 def _star() -> Picture:

@@ -21,6 +21,9 @@ Folders = tuple[Path, ...]
 @click.option("--fonts", type=_FOLDER, multiple=True, help="A folder of .ttf and .otf files.")
 @click.option("--decks", type=_FOLDER, multiple=True, help="A folder of card faces.")
 @click.option("--textures", type=_FOLDER, multiple=True, help="A folder of table tops.")
+@click.option(
+    "--clip-art", type=_FOLDER, multiple=True, help="PNG figures, for jokers and clutter."
+)
 @click.option("--photos", type=_FOLDER, multiple=True, help="Labelled photographs: `train` rows.")
 @click.option("--seed", type=click.IntRange(0), default=0)
 @click.option("--shards", type=click.IntRange(1), default=50, help="Each is 200 MB.")
@@ -33,6 +36,7 @@ def main(
     fonts: Folders,
     decks: Folders,
     textures: Folders,
+    clip_art: Folders,
     photos: Folders,
     seed: int,
     shards: int,
@@ -45,7 +49,7 @@ def main(
     start = SHIPPED_WEIGHTS if from_shipped else start
     seeds = range(1000 * seed, 1000 * seed + shards)
     if missing := [n for n in seeds if not (work / "tiles" / f"{n:04}.npy").exists()]:
-        sources = Sources(fonts, decks, textures)
+        sources = Sources(fonts, decks, textures, clip_art)
         finder = Network(start / "finder.onnx") if start else None
         for shard in tqdm(missing, "rendering"):
             save_shard(work, f"{shard:04}", render_shard(shard, sources, finder))
@@ -53,10 +57,10 @@ def main(
 
     (work / "weights").mkdir(exist_ok=True)
     for name in only or LESSONS:
-        file = f"{name}.onnx"
         steps = max(round(LESSONS[name].steps * effort), 1)
-        first = start / file if start else None
-        fit(LESSONS[name], work, work / "weights" / file, steps=steps, seed=seed, start=first)
+        first = start / f"{name}.pt" if start else None
+        weights = work / "weights" / f"{name}.onnx"
+        fit(LESSONS[name], work, weights, steps=steps, seed=seed, start=first)
 
 
 if __name__ == "__main__":

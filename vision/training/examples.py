@@ -50,8 +50,8 @@ def render_shard(seed: int, sources: Sources, finder: Network | None) -> dict[st
         # A picture of unknown scale is searched at every size, so the networks must also learn
         # that a tiny card is no die and that a huge die is no card.
         is_to_scale = rng.random() > 0.12
-        wrong_scale = pick(rng, (log_uniform(rng, 0.17, 0.35), log_uniform(rng, 2.8, 8)))
-        tile_scale = log_uniform(rng, 0.66, 1.5) if is_to_scale else wrong_scale
+        wrong_scale = pick(rng, (log_uniform(rng, 0.15, 0.3), log_uniform(rng, 2.8, 8)))
+        tile_scale = log_uniform(rng, 0.55, 1.55) if is_to_scale else wrong_scale
         zoom = max(log_uniform(rng, 1.05, 3) / tile_scale, 1) if tile_scale > 0.5 else 2
         side_px = min(round(TILE_PX * zoom), 560)
         scene = any_scene(rng, sources, props, side_px, tile_scale * side_px / TILE_PX)

@@ -21,6 +21,7 @@ from vision.outputs import (
     Face,
     Finder,
     Kind,
+    Value,
 )
 from vision.training import networks
 from vision.training.die_examples import PATCH_DIE_PX, PATCH_MIDDLE
@@ -41,6 +42,7 @@ class Lesson:
     prepare: Callable[[Generator, Array], Batch]
     inputs: tuple[str, ...]
     costs: Callable[[Tensor, Tensors], Tensors]
+    worth: Callable[[Tensor, Tensors], Tensor]  # of showing each example again, from 0 to 1
 
 
 def _recoloured(rng: Generator, pictures: Array, shuffled_share: float) -> Array:
@@ -61,6 +63,11 @@ def _recoloured(rng: Generator, pictures: Array, shuffled_share: float) -> Array
 
 def _choice(logits: Tensor, truth: Tensor) -> Tensor:
     return functional.cross_entropy(logits, truth, ignore_index=_IGNORED, label_smoothing=0.002)
+
+
+def _miss(logits: Tensor, truth: Tensor) -> Tensor:
+    costs = functional.cross_entropy(logits, truth, ignore_index=_IGNORED, reduction="none")
+    return 1 - torch.exp(-costs)
 
 
 def _distance(guess: Tensor, truth: Tensor, counts: Tensor) -> Tensor:
@@ -141,6 +148,13 @@ def _finder_costs(out: Tensor, batch: Tensors) -> Tensors:
     }
 
 
+def _tile_worth(out: Tensor, batch: Tensors) -> Tensor:
+    heat, chance = batch["heat"], out[:, :2].sigmoid()
+    invented = (chance * (heat < 0.05) * batch["counted"]).amax((1, 2, 3))
+    missed = ((0.6 - chance) * (heat > 0.999)).amax((1, 2, 3))
+    return 0.15 + invented + missed
+
+
 def _face(examples: Array, faces: Array) -> tuple[Array, Array, Array, Array]:
     """The value (or ignored), mark, lean and turn of one face of each die."""
     each = np.arange(len(examples)), faces
@@ -194,18 +208,29 @@ def _prepare_dice(rng: Generator, examples: Array) -> Batch:
     }
 
 
-def _face_costs(out: Tensor, batch: Tensors) -> Tensors:
+def _value_costs(out: Tensor, batch: Tensors) -> Tensors:
     return {
-        "kind": _choice(out[:, Face.KIND], batch["kind"]),
-        "value": _choice(out[:, Face.VALUE], batch["value"]),
+        "kind": _choice(out[:, Value.KIND], batch["kind"]),
+        "value": _choice(out[:, Value.VALUE], batch["value"]),
     }
+
+
+def _face_worth(out: Tensor, batch: Tensors) -> Tensor:
+    misses = _miss(out[:, Value.KIND], batch["kind"]) + _miss(out[:, Value.VALUE], batch["value"])
+    return misses + torch.where(batch["kind"] == Kind.NOTHING, 0.04, 0.25) * (
+        batch["kind"] != _IGNORED
+    )
+
+
+def _die_worth(out: Tensor, batch: Tensors) -> Tensor:
+    return _face_worth(out, batch) + (out[:, Die.STACKED].sigmoid() - batch["is_stacked"]).abs()
 
 
 def _die_costs(out: Tensor, batch: Tensors) -> Tensors:
     outline = torch.cat([out[:, Die.CENTRE], out[:, Die.LOG_SIZE, None]], 1)
     stacked = functional.binary_cross_entropy_with_logits(out[:, Die.STACKED], batch["is_stacked"])
-    return _face_costs(out, batch) | {
-        "stacked": stacked,
+    return _value_costs(out, batch) | {
+        "stacked": 2 * stacked,
         "mark": 4 * _distance(out[:, Die.MARK], batch["mark"], batch["has_face"]),
         "lean": 4 * _distance(out[:, Die.LEAN], batch["lean"], batch["has_face"]),
         "outline": 2 * _distance(outline, batch["outline"], batch["is_posed"]),
@@ -215,7 +240,6 @@ def _die_costs(out: Tensor, batch: Tensors) -> Tensors:
 
 
 def _prepare_faces(rng: Generator, examples: Array) -> Batch:
-    examples = examples[examples["has_pose"] | (examples["kind"] == Kind.NOTHING)]
     count = len(examples)
     hints = examples["normals"][:, 0, :2] + rng.normal(0, 0.2, (count, 2))
     faces = _nearest_faces(examples, hints)
@@ -233,13 +257,24 @@ def _prepare_faces(rng: Generator, examples: Array) -> Batch:
     is_between = (rng.random(count) < 0.04) & (values != _IGNORED)
     marks = marks + (is_between * rng.uniform(0.42, 0.58, count))[:, None] * (next_marks - marks)
     marks += rng.normal(0, 0.03, (count, 2)) * roughness[:, None]
-    leans = (leans * rng.uniform(0.6, 1.1, (count, 1)) + rng.normal(0, 0.07, (count, 2))).clip(
-        -0.6, 0.6
-    )
+    guessed = leans * rng.uniform(0.6, 1.1, (count, 1)) + rng.normal(0, 0.07, (count, 2))
     sizes = PATCH_DIE_PX * np.exp(rng.normal(0, 0.07, count))
-    frames = face_frames(PATCH_MIDDLE + marks * PATCH_DIE_PX, sizes, turn, leans)
+    frames = face_frames(PATCH_MIDDLE + marks * PATCH_DIE_PX, sizes, turn, guessed.clip(-0.6, 0.6))
     values = np.where(is_between, Face.OFF_FACE, values)
-    return {"crops": _cut(rng, examples, frames), "kind": kinds, "value": values}
+    is_usable = examples["has_pose"] | (kinds == Kind.NOTHING)
+    kinds, values = np.where(is_usable, [kinds, values], _IGNORED)
+    return {
+        "crops": _cut(rng, examples, frames),
+        "kind": kinds,
+        "value": values,
+        "lean": apply(turns(-turn), leans),
+        "has_face": is_usable * ~is_between * (kinds <= Kind.D10) * 1.0,
+    }
+
+
+def _face_costs(out: Tensor, batch: Tensors) -> Tensors:
+    lean = _distance(out[:, Face.LEAN], batch["lean"], batch["has_face"])
+    return _value_costs(out, batch) | {"lean": 3 * lean}
 
 
 def _prepare_corners(rng: Generator, examples: Array) -> Batch:
@@ -260,17 +295,50 @@ def _corner_costs(out: Tensor, batch: Tensors) -> Tensors:
     }
 
 
+def _corner_worth(out: Tensor, batch: Tensors) -> Tensor:
+    misses = _miss(out[:, Corner.RANK], batch["rank"]) + _miss(out[:, Corner.SUIT], batch["suit"])
+    return misses + 0.05 + 0.25 * batch["is_card"]
+
+
 LESSONS = {
     "finder": Lesson(
-        networks.FinderNetwork, "tiles", 16, 16_000, _prepare_tiles, ("tiles",), _finder_costs
+        networks.FinderNetwork,
+        "tiles",
+        16,
+        36_000,
+        _prepare_tiles,
+        ("tiles",),
+        _finder_costs,
+        _tile_worth,
     ),
     "die": Lesson(
-        networks.DieNetwork, "dice", 128, 20_000, _prepare_dice, ("crops", "leans_xy"), _die_costs
+        networks.DieNetwork,
+        "dice",
+        128,
+        44_000,
+        _prepare_dice,
+        ("crops", "leans_xy"),
+        _die_costs,
+        _die_worth,
     ),
     "face": Lesson(
-        networks.face_network, "dice", 128, 16_000, _prepare_faces, ("crops",), _face_costs
+        networks.face_network,
+        "dice",
+        128,
+        32_000,
+        _prepare_faces,
+        ("crops",),
+        _face_costs,
+        _face_worth,
     ),
     "corner": Lesson(
-        networks.corner_network, "corners", 128, 10_000, _prepare_corners, ("crops",), _corner_costs
+        networks.corner_network,
+        "corners",
+        128,
+        20_000,
+        _prepare_corners,
+        ("crops",),
+        _corner_costs,
+        _corner_worth,
     ),
 }

@@ -19,12 +19,12 @@ class FinderNetwork(nn.Module):
 
     def __init__(self) -> None:
         super().__init__()
-        self.eighth = nn.Sequential(_layer(3, 16, 2), _layer(16, 24, 2), _layer(24, 40, 2))
-        self.near = _layer(40, 40)
-        self.far = nn.Sequential(_layer(40, 64, 2), _layer(64, 64))
+        self.eighth = nn.Sequential(_layer(3, 16, 2), _layer(16, 32, 2), _layer(32, 48, 2))
+        self.near = _layer(48, 48)
+        self.far = nn.Sequential(_layer(48, 64, 2), _layer(64, 64))
         self.farther = _layer(64, 64, dilation=2)
-        self.narrow = _layer(64, 40, size=1)
-        self.mix = _layer(40, 48)
+        self.narrow = _layer(64, 48, size=1)
+        self.mix = _layer(48, 48)
         self.head = nn.Conv2d(48, 4 * Finder.COLUMNS, 1)
         with torch.no_grad():
             self.head.weight.mul_(0.1)
@@ -54,8 +54,8 @@ class CropNetwork(nn.Module):
             nn.Linear(40 * (height // 8) * (width // 8), 192, bias=False),
             nn.BatchNorm1d(192),
             nn.ReLU(inplace=True),
-            nn.Linear(192, columns),
         )
+        self.answer = nn.Linear(192, columns)
 
     def forward(self, crops: Tensor) -> Tensor:
         return self.finish(self.start(crops))
@@ -70,7 +70,9 @@ class CropNetwork(nn.Module):
 
     def finish(self, features: Tensor) -> Tensor:
         features = self.down(features + self.middle(features))
-        columns: Tensor = self.head(features + self.last(features))
+        features = self.head(features + self.last(features))
+        with torch.autocast("cpu", enabled=False):  # half precision is too coarse for an angle
+            columns: Tensor = self.answer(features.float())
         return columns
 
 
@@ -82,8 +84,8 @@ class DieNetwork(nn.Module):
 
     def __init__(self) -> None:
         super().__init__()
-        self.crop = CropNetwork(SQUARE, (24, 48, 80), Die.COLUMNS)
-        self.hint = nn.Conv2d(1, 48, 1, bias=False)
+        self.crop = CropNetwork(SQUARE, (32, 64, 96), Die.COLUMNS)
+        self.hint = nn.Conv2d(1, 64, 1, bias=False)
         places = torch.from_numpy(SQUARE.points[2::4, 2::4] * DIE_SPAN).permute(2, 0, 1)
         self.register_buffer("places", places.contiguous(), persistent=False)
 
@@ -94,8 +96,8 @@ class DieNetwork(nn.Module):
 
 
 def face_network() -> nn.Module:
-    return CropNetwork(SQUARE, (32, 48, 80), Face.COLUMNS)
+    return CropNetwork(SQUARE, (32, 64, 96), Face.COLUMNS)
 
 
 def corner_network() -> nn.Module:
-    return CropNetwork(CORNER, (24, 40, 64), Corner.COLUMNS)
+    return CropNetwork(CORNER, (32, 48, 80), Corner.COLUMNS)

@@ -18,7 +18,7 @@ from vision.pictures import load_picture
 from vision.reader import Reader
 from vision.reading import CARDS
 from vision.render.chance import log_uniform
-from vision.render.compose import placement, warped
+from vision.render.compose import placement
 from vision.training.die_examples import cut_examples
 from vision.training.examples import (
     TILE_PX,
@@ -53,7 +53,9 @@ def photograph_shard(folders: Iterable[Path], seed: int, start: Path | None) -> 
             continue
         for tried in np.geomspace(0.03, 0.0018, 9) * min(pyramid.size_wh):
             leads = find_leads(finder, pyramid, tried)
-            made["dice"] += [not_dice(rng, pyramid, leads.dice, dice, 12)] * (3 if label.cards else 1)
+            made["dice"] += [not_dice(rng, pyramid, leads.dice, dice, 12)] * (
+                3 if label.cards else 1
+            )
             if placed:
                 made["corners"].append(not_corners(rng, pyramid, leads.corners, scene.corners, 6))
     return {name: np.concatenate(examples) for name, examples in made.items()}

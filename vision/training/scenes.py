@@ -10,7 +10,6 @@ from vision.arrays import Array, Picture
 from vision.crops import CARD_WH_MM, DIE_MM, INDEX_XY, framed, turns
 from vision.reading import CARDS
 from vision.render.chance import any_colour, log_uniform, pick
-from vision.render.clutter import any_clutter
 from vision.render.compose import Shadow, lay, placement, warped
 from vision.render.lens import light_unevenly, photograph
 from vision.render.surfaces import any_surface
@@ -31,9 +30,9 @@ class Props:
 
     @classmethod
     def draw(cls, rng: Generator, sources: Sources, dice: list[AnyDie], scenes: int) -> "Props":
-        names = [pick(rng, CARDS + ("JOKER", "BACK") * 3) for _ in range(scenes)]
+        names = [pick(rng, CARDS + ("JOKER", "BACK") * 5) for _ in range(scenes)]
         cards = [(CARDS.index(name), sources.card(rng, name)) for name in names]
-        return cls(dice, cards, [any_clutter(rng, sources.font(rng)) for _ in range(scenes // 3)])
+        return cls(dice, cards, [sources.clutter(rng) for _ in range(scenes // 2)])
 
 
 @dataclass(frozen=True)
@@ -127,7 +126,7 @@ def _lay_cards(
 ) -> list[tuple[int, Array]]:
     """Each card with the warp from its unit square to the picture."""
     side_mm = len(picture) / px_per_mm
-    tilt = np.radians(min(abs(rng.normal(0, 24)), 55))
+    tilt = np.radians(min(abs(rng.normal(0, 28)), 60))
     squeeze = np.diag([np.cos(tilt) ** -0.4, np.cos(tilt) ** 0.6, 1])
     squeeze[2, 1] = np.sin(tilt) / max(rng.uniform(350, 900), 2 * side_mm)
     origin, middle = np.zeros(2), np.full(2, len(picture) / 2)

@@ -1,16 +1,19 @@
-"""The fonts, decks and textures that training borrows from folders outside the project."""
+"""The fonts, decks, textures and clip art that training borrows from outside the project."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import cv2
+import numpy as np
 from numpy.random import Generator
+from PIL import Image
 
 from vision.arrays import Picture
 from vision.reading import CARDS, RANKS
 from vision.render.cards import Deck, cut_out
-from vision.render.chance import pick
+from vision.render.chance import log_uniform, pick
+from vision.render.clutter import any_clutter
 from vision.render.lettering import FontFile, RoutedFace, Typeface, packaged_fonts
 from vision.render.suits import SUIT_CHARACTERS
 
@@ -20,7 +23,11 @@ _UNWANTED_FONTS = ("D050000L", "StandardSymbols", "SourceSans", "SourceSerif", "
 
 class Sources:
     def __init__(
-        self, fonts: Iterable[Path], decks: Iterable[Path], textures: Iterable[Path]
+        self,
+        fonts: Iterable[Path],
+        decks: Iterable[Path],
+        textures: Iterable[Path],
+        clip_art: Iterable[Path],
     ) -> None:
         families: dict[tuple[Path, bool], list[FontFile]] = defaultdict(list)
         self._suit_fonts = []
@@ -43,7 +50,8 @@ class Sources:
             self._faces[card].append(sprite := cut_out(face))
             if card[0] in "JQK":
                 self._artwork.append(sprite[44:-44, 48:-48, :3])
-        self.textures = [cv2.imread(str(path)) for path in _files(textures, "*.[pj][np]g")]
+        self.textures = [_opened(path, 900, "RGB") for path in _files(textures, "*.[pj][np]g")]
+        self._clip_art = [_opened(path, 160, "RGBa") for path in _files(clip_art, "*.png")]
 
     def font(self, rng: Generator) -> FontFile:
         return pick(rng, pick(rng, self._families))
@@ -56,10 +64,26 @@ class Sources:
             return pick(rng, self._faces[card])
         has_suit_font = self._suit_fonts and rng.random() < 0.3
         suit_font = pick(rng, self._suit_fonts) if has_suit_font else None
-        deck = Deck(
-            rng, self.typeface(rng), self.font(rng), suit_font=suit_font, artwork=self._artwork
-        )
+        artwork = self._artwork
+        if self._clip_art and rng.random() < (0.7 if card in ("JOKER", "BACK") else 0.1):
+            sprite = pick(rng, self._clip_art)
+            artwork = [cv2.add(sprite[..., :3], 255 - sprite[..., [3, 3, 3]])]
+        deck = Deck(rng, self.typeface(rng), self.font(rng), suit_font=suit_font, artwork=artwork)
         return deck.draw(card)
+
+    def clutter(self, rng: Generator) -> tuple[Picture, float]:
+        """A sprite and its width in millimetres."""
+        if self._clip_art and rng.random() < 0.3:
+            return pick(rng, self._clip_art), log_uniform(rng, 15, 120)
+        return any_clutter(rng, self.font(rng))
+
+
+def _opened(path: Path, most_px: int, mode: str) -> Picture:
+    """As BGR, with its alpha multiplied in if the mode has one."""
+    with Image.open(path) as file:
+        image = file.convert("RGBA").convert(mode)
+    image.thumbnail((most_px, most_px))
+    return np.ascontiguousarray(np.asarray(image)[..., [2, 1, 0, 3][: len(mode)]])
 
 
 def _files(folders: Iterable[Path], pattern: str) -> list[Path]:
