@@ -1,7 +1,10 @@
 PYTHON ?= python3
 BIN := .venv/bin
+PHOTOS := ../shared/photos
+BENCHMARKS := reader_speed rules command_line http_requests dashboard panel live_table \
+	reader_pools reader_colours plays soak
 
-.PHONY: demo test setup lint
+.PHONY: demo test setup lint bench photos packages wiring rigs rig-tools rig-camera rig-arm64
 
 demo: setup
 	$(BIN)/tableside demo
@@ -11,25 +14,37 @@ test: setup
 
 setup: .venv/installed
 
+.venv/installed: pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --editable '.[dev]'
+	touch $@
+
 lint: setup
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-.venv/installed: pyproject.toml
-	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --editable '.[dev]'
-	touch $@
+# Runs them all, then fails if any missed a target. `make bench BENCHMARKS=rules` runs one.
+bench: setup
+	@missed=0; for name in $(BENCHMARKS); do \
+		echo; echo "$$name"; $(BIN)/python -m benchmarks.$$name || missed=1; \
+	done; exit $$missed
 
-.PHONY: wiring rigs rig-tools rig-camera rig-arm64
+photos: setup
+	@test -d $(PHOTOS) || { echo "SKIPPED: needs the photographs in $(PHOTOS)"; test -z "$$CI"; }
+	test ! -d $(PHOTOS) || $(BIN)/python $(PHOTOS)/score.py --require 85 60 3
+
+# Needs the package index, to fill two new virtual environments.
+packages: setup
+	tests/rig/packages.sh
 
 wiring: setup
 	$(BIN)/python -m hardware.wiring > hardware/wiring.svg
 
 # These need root and Debian; see docs/building.md.
 rigs: rig-installer-bookworm rig-installer-trixie rig-camera rig-arm64
-	shellcheck -x pi/install/*.sh tests/rig/*.sh
+	shellcheck -x .ci/run pi/install/*.sh tests/rig/*.sh
 
 rig-tools:
 	apt-get update -qq
@@ -41,9 +56,3 @@ rig-camera rig-arm64: rig-%: setup
 
 rig-installer-%:
 	tests/rig/installer.sh $*
-
-.PHONY: packages
-
-# Needs the package index, to fill two new virtual environments.
-packages: setup
-	tests/rig/packages.sh

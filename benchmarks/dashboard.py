@@ -4,23 +4,21 @@
 timed until their new layout is done; the other 18 scoreboards are timed until their event arrives.
 """
 
-import re
 import shutil
-import subprocess
 import sys
 import time
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing
 from pathlib import Path
-from statistics import quantiles
-from tempfile import TemporaryDirectory, TemporaryFile
+from statistics import median
+from tempfile import TemporaryDirectory
 from threading import Thread
-from urllib.request import Request, urlopen
+from urllib.request import urlopen
 
 from playwright.sync_api import Browser, Page, sync_playwright
 
 from benchmarks.campaigns import write_campaign
-from benchmarks.report import Report
+from benchmarks.program import serving
+from benchmarks.report import Report, p95
 from engine.registry import game_ids
 from pi.store.pin import Pin
 from pi.store.shelf import Shelf
@@ -47,17 +45,6 @@ _TAP = """async () => {
 _LOADED_BYTES = "performance.getEntries().reduce((sum, each) => sum + (each.transferSize ?? 0), 0)"
 
 
-@contextmanager
-def serving(data: Path) -> Iterator[str]:
-    options = ["--camera=none", "--buttons=none", "--host=127.0.0.1", "--port=0", f"--data={data}"]
-    command = [sys.executable, "-m", "pi.cli", "serve", *options]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
-        try:
-            yield re.findall(r"http://[\d.:]+", server.stdout.readline())[0]
-        finally:
-            server.terminate()
-
-
 def watch(url: str, updates: list[float]) -> None:
     with urlopen(f"{url}/live") as events:
         updates.extend(time.time() * 1000 for line in events if line.startswith(b"data: {"))
@@ -82,36 +69,16 @@ def time_taps(report: Report, browser: Browser, url: str, pin: str, what: str) -
         taps = [gm.evaluate(_TAP) for _ in range(WARM_UP + TAPS)][WARM_UP:]
         screens += [page.evaluate("updates") for page in (board, gm)]
     delays = [max(min(t for t in each if t > tap) for each in screens) - tap for tap in taps]
-    report.at_most(f"{what}: tap to 20 screens, p95", quantiles(delays, n=20)[-1], 50, "ms")
-    report.note(f"{what}: tap to 20 screens, median", quantiles(delays, n=2)[0], "ms")
+    report.at_most(f"{what}: tap to 20 screens, p95", p95(delays), 50, "ms")
+    report.note(f"{what}: tap to 20 screens, median", median(delays), "ms")
     report.at_most(f"{what}: scoreboard's first load", loaded_kb, 150, "KB")
 
 
-@contextmanager
-def seconds(report: Report, what: str, target: float | None = None) -> Iterator[None]:
-    start = time.perf_counter()
-    yield
-    taken = time.perf_counter() - start
-    report.at_most(what, taken, target, "s") if target else report.note(what, taken, "s")
-
-
-def time_store(report: Report, data: Path, what: str) -> None:
-    with seconds(report, f"{what}: open", 1):
+def time_opening(report: Report, data: Path, what: str) -> None:
+    with report.seconds(f"{what}: open", 1):
         shelf = Shelf(data)
         shelf.current.now.position.view("gm")
     shelf.close()
-    with TemporaryFile() as file, TemporaryDirectory() as other:
-        with seconds(report, f"{what}: export"):
-            shelf.export("long", file)
-        with seconds(report, f"{what}: import"):
-            Shelf(Path(other)).adopt(file)
-
-
-def time_pages(report: Report, url: str, pin: str, what: str) -> None:
-    for path in ("/gm/party", "/gm/log", "/gm/log/rolls", "/api/log.csv"):
-        request = Request(url + path, headers={"Authorization": f"Bearer {pin}"})
-        with seconds(report, f"{what}: {path}"), urlopen(request) as reply:
-            reply.read()
 
 
 def main() -> None:
@@ -128,12 +95,10 @@ def main() -> None:
                     data = Path(folder)
                     write_campaign(data, game, commands, combatants)
                     if commands == LONG:
-                        time_store(report, data, what)
+                        time_opening(report, data, what)
                     pin = Pin(data).digits
-                    with serving(data) as url:
+                    with serving(data) as (url, _):
                         time_taps(report, browser, url, pin, what)
-                        if commands == LONG:
-                            time_pages(report, url, pin, what)
     report.finish()
 
 

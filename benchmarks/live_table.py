@@ -21,10 +21,7 @@ from hardware.errors import CameraAbsent
 from pi.appliance import Appliance
 from pi.demo.stage import Stage
 from pi.harness import Harness
-from pi.table.recording import Recorder
-from pi.table.replay import replay
 from vision.mat_print import PRINTED
-from vision.reader import Reader
 from vision.zones import LANES, TRAY
 from web.server import Server
 
@@ -52,24 +49,6 @@ def watching_a_still_table(report: Report, data: Path) -> None:
         table.film(frames * 20)
         share = 100 * (time.process_time() - began) / 20
     report.at_most("watching a still table, 2304×1296, 15 a second: one core", share, 5, "%")
-
-
-def recording_and_replay(report: Report, data: Path) -> None:
-    stage, folder = full_size_stage(10), data / "recording"
-    with (
-        closing(Recorder(folder)) as recorder,
-        Harness(data, "scion", stage=stage, recorder=recorder) as table,
-    ):
-        for _ in range(5):
-            table.throw("d10", [stage.random.randint(1, 10) for _ in range(10)])
-            table.act(stage.clear(TRAY))
-    size = sum(file.stat().st_size for file in folder.iterdir())
-    report.note("recording: a throw of ten dice, and clearing it", size / 5 / 1024, "KB")
-    read, began = Reader().read, time.perf_counter()
-    replayed = replay(folder, read)
-    speed = replayed.seconds / (time.perf_counter() - began)
-    report.at_least("replay of unbroken play, against real time", speed, 1, "×")
-    report.at_most("lines of difference in the replay", len(replayed.difference.splitlines()), 0)
 
 
 class PacedCamera:
@@ -167,7 +146,6 @@ def main() -> None:
     with TemporaryDirectory() as folder, sync_playwright() as playwright:
         data = Path(folder)
         watching_a_still_table(report, data / "still")
-        recording_and_replay(report, data / "replay")
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         # A real camera is run at 10.
         for rate in (FRAMES_PER_SECOND, 10):

@@ -20,7 +20,7 @@ from hardware.panel.factory import mock_factory
 from pi.appliance import Appliance
 from vision.reader import Reader
 from vision.render.table import RenderedTable, ThrownDie
-from web.server import create_server
+from web.server import Server
 
 SCREENS, PRESSES, TARGET_MS = 20, 60, 20
 BUTTON, SPENT_LED = 4, 10
@@ -95,7 +95,7 @@ def measure(report: Report, game: str, data: Path) -> None:
     is_done, frames, updates = threading.Event(), itertools.count(), [0] * SCREENS
     with (
         Appliance(data, None, panel) as appliance,
-        closing(create_server(appliance.app, "127.0.0.1", 0)) as server,
+        closing(Server(appliance.app, "127.0.0.1", 0)) as server,
     ):
         campaign = appliance.table.run(lambda: set_the_scene(appliance, game))
         reading = threading.Thread(target=read_frames, args=(is_done, frames), daemon=True)

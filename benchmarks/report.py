@@ -1,6 +1,22 @@
 """Prints each measured figure beside its target."""
 
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
+
+import numpy as np
+
+
+@contextmanager
+def milliseconds(times: list[float]) -> Iterator[None]:
+    start = time.perf_counter()
+    yield
+    times.append(1000 * (time.perf_counter() - start))
+
+
+def p95(times: Sequence[float]) -> float:
+    return float(np.percentile(times, 95))
 
 
 @dataclass
@@ -16,6 +32,14 @@ class Report:
     def note(self, what: str, figure: float, unit: str = "") -> None:
         """A figure that has no target."""
         print(f"     {what:64} {figure:9.2f} {unit}", flush=True)
+
+    @contextmanager
+    def seconds(self, what: str, target: float | None = None) -> Iterator[None]:
+        times: list[float] = []
+        with milliseconds(times):
+            yield
+        taken = times[0] / 1000
+        self.at_most(what, taken, target, "s") if target else self.note(what, taken, "s")
 
     def finish(self) -> None:
         raise SystemExit(1 if self.misses else 0)

@@ -6,10 +6,10 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from vision.reading import DieKind
+from vision.reading import CARDS, DieKind
 from vision.render.chance import pick
 from vision.render.die_design import MATERIALS
-from vision.render.table import DIE_COLOURS, ThrownDie
+from vision.render.table import DIE_COLOURS, LaidCard, RenderedTable, ThrownDie
 
 TOUCHING_MM = 21
 
@@ -46,3 +46,18 @@ def through_a_lens(rng: Generator, frame: np.ndarray) -> np.ndarray:
     gains = rng.uniform(0.55, 1.05) * rng.uniform(0.85, 1, 3)
     soft = cv2.GaussianBlur(cv2.transform(frame, np.diag(gains)), (0, 0), rng.uniform(0.5, 1.1))
     return cv2.add(soft, rng.integers(0, 9, soft.shape, np.uint8))
+
+
+def tables(dice: int, cards: int, count: int) -> list[np.ndarray]:
+    """Whole frames from the reference camera."""
+    rng = np.random.default_rng([dice, 91])
+    table = RenderedTable()
+    made = []
+    for _ in range(count):
+        laid = [
+            LaidCard(rng.choice(CARDS), 100 + 120 * n, 262, rng.uniform(0, 360), rng.integers(99))
+            for n in range(cards)
+        ]
+        thrown = scattered_dice(rng, ["d10", "d6"] * (dice // 2), (110, 20, 466, 190))
+        made.append(through_a_lens(rng, table.draw([*laid, *thrown])))
+    return made

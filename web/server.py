@@ -72,7 +72,3 @@ class Server:
 
 def _family(host: str) -> socket.AddressFamily:
     return socket.AF_INET6 if ":" in host else socket.AF_INET
-
-
-def create_server(app: Flask, host: str, port: int) -> Server:
-    return Server(app, host, port)

@@ -9,7 +9,7 @@ import click
 
 from pi.appliance import Appliance
 from pi.install.service import notify
-from web.server import create_server
+from web.server import Server
 
 _EVERY_ADDRESS = ("0.0.0.0", "::")
 
@@ -19,7 +19,7 @@ def serve_until_stopped(
 ) -> None:
     """`greet` is given the dashboard's address, once it is listening."""
     logging.basicConfig(format="%(message)s", level=logging.WARNING)
-    with suppress(KeyboardInterrupt), closing(create_server(appliance.app, host, port)) as server:
+    with suppress(KeyboardInterrupt), closing(Server(appliance.app, host, port)) as server:
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         name = "127.0.0.1" if host in _EVERY_ADDRESS else f"[{host}]" if ":" in host else host
         greet(f"http://{name}:{server.effective_port}")

@@ -112,9 +112,7 @@ def _question(zone: str, claim: Claim, ask: Ask, verdict: Verdict, names: dict[s
         "pieces": [_piece(piece, verdict) for piece in claim.pieces],
         "latest_fits": verdict.wait == "too_many"
         and latest in (verdict.wanted.count, verdict.wanted.batch),
-        "owners": [
-            {"prompt": each.id, "who": _who(each, names)} for each in owners
-        ],
+        "owners": [{"prompt": each.id, "who": _who(each, names)} for each in owners],
     }
 
 

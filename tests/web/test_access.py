@@ -17,6 +17,7 @@ PUBLIC = {
     ("GET", "/static/<path:filename>"),
 }
 HTML = {"Accept": "text/html"}
+STRANGER = {"REMOTE_ADDR": "192.168.1.20"}
 RESTART = {"do": "restart"}
 
 
@@ -30,7 +31,7 @@ def open_routes(app):
         }
         for method in rule.methods - {"HEAD", "OPTIONS"}:
             path = urls.build(rule.endpoint, values, method=method)
-            with app.test_client().open(path, method=method) as response:
+            with app.test_client().open(path, method=method, environ_base=STRANGER) as response:
                 if response.status_code != 401 or not response.is_json:
                     found.add((method, rule.rule))
     return found

@@ -1,0 +1,39 @@
+"""Times each kind of engine command, with the prompts and odds that follow it, among 40 combatants.
+
+python -m benchmarks.rules
+"""
+
+from collections import defaultdict
+from random import Random
+
+from benchmarks.fights import crowd, next_command
+from benchmarks.report import Report, milliseconds, p95
+from engine.position import Position
+from engine.registry import game_ids, load_game
+
+COMBATANTS, FIGHTS, COMMANDS_A_FIGHT = 40, 25, 60
+
+
+def main() -> None:
+    random, report = Random(), Report()
+    for game in game_ids():
+        start = Position.new(load_game(game))
+        for command in crowd(game, COMBATANTS):
+            start = start.apply(command, random).position
+        times: dict[str, list[float]] = defaultdict(list)
+        for _ in range(FIGHTS):
+            position = start
+            for _ in range(COMMANDS_A_FIGHT):
+                kind, command = next_command(position, random)
+                with milliseconds(times[kind]):
+                    position = position.apply(command, random).position
+                    _ = position.prompts
+                with milliseconds(times["the GM's view"]):
+                    position.view("gm")
+        for kind, taken in times.items():
+            report.at_most(f"{game}, {COMBATANTS} combatants: {kind}, p95", p95(taken), 5, "ms")
+    report.finish()
+
+
+if __name__ == "__main__":
+    main()
