@@ -56,4 +56,4 @@ class Backdrop:
         around, at = self.thumbnail[self.bare & earlier.bare], window(place, self.thumbnail)
         there = self.thumbnail[at][self.bare[at]]
         unlike = np.abs(there - np.median(around, axis=0)).max(axis=1) > 1.5 * _FOREIGN_STEP
-        return np.count_nonzero(unlike) <= len(there) / 8
+        return bool(np.count_nonzero(unlike) <= len(there) / 8)

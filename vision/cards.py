@@ -122,7 +122,7 @@ def _paired(corners: list[_Corner]) -> tuple[list[tuple[_Corner, _Corner]], list
 def _card(corners: tuple[_Corner, ...], size_wh: tuple[int, int]) -> SeenCard:
     # Two corners of one card share their print and light, so they are less than two witnesses.
     weight = 1 if len(corners) == 1 else 0.8
-    chances = softmax(weight * sum(np.log(corner.chances + 1e-5) for corner in corners))
+    chances = softmax(weight * np.log([each.chances + 1e-5 for each in corners]).sum(0))
     order = np.argsort(-chances[:_NOTHING])
     outline = (corners[0].frame @ _OUTLINE).T
     if len(corners) == 1:

@@ -40,8 +40,8 @@ class _Looks:
 
 
 class DiceReader:
-    def __init__(self, whole: Network, face: Network) -> None:
-        self._whole, self._face = whole, face
+    def __init__(self, whole: Network, face: Network, stack: Network) -> None:
+        self._whole, self._face, self._stack = whole, face, stack
 
     def glance(self, pyramid: Pyramid, dice: Array) -> tuple[Array, Array]:
         """How well each (x, y, size) reads as a die, and a better outline for it."""
@@ -145,7 +145,7 @@ class DiceReader:
             )
 
         evidence = _WHOLE_WEIGHT * np.log(at_first) + _FACE_WEIGHT * np.log(close_up)
-        stacked = sigmoid(whole[:, Die.STACKED])
+        stacked = sigmoid(self._stack(crops)[:, 0])
         return _Looks(softmax(evidence), stacked, leans, np.column_stack([middles, sizes]))
 
 

@@ -156,4 +156,4 @@ def _camera_place(to_frame: Array, frame: Picture, px_per_mm: float) -> Array:
 
 
 def _projected(points_xy: object, homography: Array) -> Array:
-    return cv2.perspectiveTransform(np.array([points_xy], np.float32), homography)[0]
+    return np.asarray(cv2.perspectiveTransform(np.array([points_xy], np.float32), homography)[0])

@@ -38,12 +38,11 @@ class Face(Value):
 class Die(Value):
     """For a whole die and a hint of where its top should lean. Lengths are in die sizes."""
 
-    STACKED = 16
-    MARK, LEAN, CENTRE = slice(17, 19), slice(19, 21), slice(21, 23)
+    MARK, LEAN, CENTRE = slice(16, 18), slice(18, 20), slice(20, 22)
     # Cosine and sine of a d10's turn, and of four times a d6's, whose four sides look alike.
-    TURN, QUARTER_TURN = slice(23, 25), slice(25, 27)
-    LOG_SIZE = 27
-    COLUMNS = 28
+    TURN, QUARTER_TURN = slice(22, 24), slice(24, 26)
+    LOG_SIZE = 26
+    COLUMNS = 27
 
 
 class Corner:

@@ -17,10 +17,9 @@ from vision.scale import ScaleSearch, least_scale
 
 class Reader:
     def __init__(self, weights: Path = SHIPPED_WEIGHTS) -> None:
-        finder, die, face, corner = (
-            Network(weights / f"{name}.onnx") for name in ("finder", "die", "face", "corner")
-        )
-        self._finder, self._dice, self._cards = finder, DiceReader(die, face), CardReader(corner)
+        names = "finder", "corner", "die", "face", "stack"
+        finder, corner, *for_dice = (Network(weights / f"{name}.onnx") for name in names)
+        self._finder, self._dice, self._cards = finder, DiceReader(*for_dice), CardReader(corner)
         self._scale = ScaleSearch(finder, self._dice, self._cards)
 
     def read(

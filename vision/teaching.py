@@ -49,7 +49,7 @@ class Example:
 def _unit_rows(pictures: Array) -> Array:
     rows = pictures.reshape(-1, math.prod(pictures.shape[-2:])).astype(np.float32)
     rows -= rows.mean(axis=1, keepdims=True)
-    return rows / (np.linalg.norm(rows, axis=1, keepdims=True) + 1e-6)
+    return np.asarray(rows / (np.linalg.norm(rows, axis=1, keepdims=True) + 1e-6))
 
 
 def card_patch(picture: Picture, corners_xy: Sequence[tuple[float, float]]) -> Picture:

@@ -139,7 +139,7 @@ class Tracker:
         """Whether the zone is just as it was when it last held nothing."""
         if self._bare is None:
             return False
-        return np.count_nonzero(changes(self._bare, thumbnail)) < LEAST_MOVING_PIXELS
+        return bool(np.count_nonzero(changes(self._bare, thumbnail)) < LEAST_MOVING_PIXELS)
 
     def update(
         self, pieces: Sequence[Seen], zone_width_px: int, thumbnail: Picture, time: float
@@ -256,7 +256,9 @@ class Tracker:
 
 
 def _is_untouched(piece: Known, changed: Array | None) -> bool:
-    return changed is not None and np.count_nonzero(changed[window(piece.outline, changed)]) < 3
+    return bool(
+        changed is not None and np.count_nonzero(changed[window(piece.outline, changed)]) < 3
+    )
 
 
 def doubted(tracked: Tracked) -> Tracked:

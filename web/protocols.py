@@ -128,7 +128,7 @@ class Table(Protocol):
         Returns its result or raises its error, having set the lights and told the listeners.
         """
 
-    def correct(self, entry: int, command: Mapping[str, Any]) -> list[str]:
+    def correct(self, entry: int, command: Json) -> list[str]:
         """Runs `Campaign.correct`, and lets the camera learn from its mistake."""
 
     def listen(self, on_change: Callable[[], None]) -> None:

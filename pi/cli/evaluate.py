@@ -8,6 +8,7 @@ from pathlib import Path
 import click
 
 from vision.annotate import contact_sheet, sheet_cell
+from vision.arrays import Picture
 from vision.errors import LabelError, PictureError
 from vision.evaluation import KINDS, Comparison, Tally, read_as_live
 from vision.labels import labelled_pictures
@@ -38,7 +39,7 @@ def command(folder: Path, live: bool, sheet: Path, weights: Path, as_json: bool)
         raise LabelError(f"{folder}: no labels.jsonl there lists a picture to measure")
     reader = Reader(weights)
     tallies: dict[str, Tally] = defaultdict(Tally)
-    cells = []
+    cells: list[Picture] = []
     for label in labels:
         try:
             picture = load_picture(label.file)

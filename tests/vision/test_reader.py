@@ -43,8 +43,12 @@ def test_every_card_is_one_sure_piece(read, card):
 @pytest.mark.parametrize(("kind", "shape"), [("d6", "pips"), ("d6", "d6"), ("d10", "d10")])
 def test_every_face_is_read(read, kind, shape):
     values = range(1, int(kind[1:]) + 1)
-    dice = [ThrownDie(kind, n, 22 * n, 50 + n % 2 * 50, "white", 71 * n, shape=shape) for n in values]
-    assert [(d.kind, d.value, d.sure) for d in read(*dice).dice] == [(kind, n, True) for n in values]
+    dice = [
+        ThrownDie(kind, n, 22 * n, 50 + n % 2 * 50, "white", 71 * n, shape=shape) for n in values
+    ]
+    assert [(d.kind, d.value, d.sure) for d in read(*dice).dice] == [
+        (kind, n, True) for n in values
+    ]
 
 
 def test_colours_are_named(read):

@@ -106,9 +106,9 @@ class Deck:
 
     def _index(self, face: Picture, rank: str, suit: str) -> None:
         if rank == "10":
-            one = np.full((60, 9), 255, np.uint8) if self._ten_width < 1.25 else None
             zero = self._typeface.mask("0")
-            one = self._typeface.mask("1") if one is None else cv2.resize(one, (11, len(zero)))
+            bar = np.full((len(zero), 11), 255, np.uint8)
+            one = bar if self._ten_width < 1.25 else self._typeface.mask("1")
             mask = side_by_side([one, zero], 8)
         else:
             mask = self._typeface.mask(rank)

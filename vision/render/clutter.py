@@ -124,7 +124,7 @@ def _slab(rng: Generator, _: FontFile) -> Drawn:
     """A book, a box, a mat or a phone."""
     colour = any_surface(rng, 200) if rng.random() < 0.6 else doodle(rng, (200, 200), 0.35)
     colour = np.ascontiguousarray(colour[: rng.integers(60, 200)])
-    mask = np.zeros(colour.shape[:2], np.uint8)
+    mask: Picture = np.zeros(colour.shape[:2], np.uint8)
     round_px = int(rng.integers(1, 12))
     mask[round_px:-round_px, round_px:-round_px] = 255
     mask = cv2.dilate(mask, cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * round_px - 1,) * 2))

@@ -50,6 +50,7 @@ def design_die(
     body: Array | None = None,
     material: Material | None = None,
     least_contrast: float = 0.13,
+    reversed_share: float = 0.03,
 ) -> DieDesign:
     if shape in ("d10", "d100"):
         solid = solids.d10(rng.uniform(38, 47), rng.uniform(0.15, 0.38))
@@ -72,7 +73,7 @@ def design_die(
         if luma(body) > 0.6:
             inks[np.isin(values, red_faces)] = hsv(0, 0.9, 0.8)
     else:
-        atlas = _numerals(rng, shape, solid, values, typeface)
+        atlas = _numerals(rng, shape, solid, values, typeface, reversed_share)
     material = material or pick(rng, (*MATERIALS, "solid", "speckled", "translucent"))
     return DieDesign(solid, values, atlas, inks, body, material, log_uniform(rng, 11, 60), ball)
 
@@ -109,7 +110,12 @@ def _pips(rng: Generator, values: Array, *, is_ground: bool) -> tuple[Picture, l
 
 
 def _numerals(
-    rng: Generator, shape: Shape, solid: solids.Solid, values: Array, typeface: Typeface
+    rng: Generator,
+    shape: Shape,
+    solid: solids.Solid,
+    values: Array,
+    typeface: Typeface,
+    reversed_share: float,
 ) -> Picture:
     atlas = np.zeros((len(values), TILE_PX, TILE_PX), np.float32)
     height = solid.numeral_height * rng.uniform(0.8, 1.2) * TILE_PX_PER_UNIT
@@ -118,7 +124,7 @@ def _numerals(
     mark = pick(rng, ("bar", "bar", "dot", "dot", "under-dot", "none"))
     lift, is_sideways = rng.uniform(0.57, 0.72), rng.random() < 0.6
     # A few d10s point their numerals at the blunt corner; only the mark then tells 6 from 9.
-    is_reversed = shape == "d10" and mark != "none" and rng.random() < 0.03
+    is_reversed = shape == "d10" and mark != "none" and rng.random() < reversed_share
     middle = TILE_PX / 2
     for tile, value in zip(atlas, values, strict=True):
         text = {"d100": f"{value % 10}0", "d10": ten if value == 10 else ""}.get(shape) or str(

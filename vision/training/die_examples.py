@@ -35,6 +35,7 @@ DIE_EXAMPLE = np.dtype(
 _SHAPES: dict[Shape, float] = {
     "d10": 50, "pips": 17, "d6": 16, "d8": 6, "d100": 4, "d20": 3, "d12": 2.5, "d4": 1.5
 }  # fmt: skip
+_EASILY_CONFUSED = (1, 6, 7, 9)
 _KINDS = {"pips": Kind.PIPS, "d6": Kind.NUMERAL_D6, "d10": Kind.D10}
 _PATCH = Grid.of(*[np.linspace(-1, 1, PATCH_PX) / DIE_SPAN] * 2)
 
@@ -48,8 +49,9 @@ class AnyDie:
 
 def any_die(rng: Generator, sources: Sources) -> AnyDie:
     shape = list(_SHAPES)[rng.choice(len(_SHAPES), p=np.array([*_SHAPES.values()]) / 100)]
-    design = design_die(rng, shape, sources.typeface(rng))
-    top = int(rng.integers(len(design.values)))
+    design = design_die(rng, shape, sources.typeface(rng), reversed_share=0.1)
+    odds = 1 + np.isin(design.values, _EASILY_CONFUSED) * (shape == "d10")
+    top = int(rng.choice(len(odds), p=odds / odds.sum()))
     lean = rng.normal(0, pick(rng, (7, 13, 13, 20)), 2)
     lean *= min(1, 45 / np.hypot(*lean))
     sprite = draw_die(rng, design, resting(design, top, rng.uniform(0, 360), lean), 84)
@@ -75,7 +77,9 @@ def lay_die(
     return warp
 
 
-def die_example(rng: Generator, die: AnyDie, others: list[AnyDie], ground: Picture) -> Array:
+def die_example(
+    rng: Generator, die: AnyDie, others: list[AnyDie], ground: Picture, stacked_share: float
+) -> Array:
     top, left = rng.integers(0, len(ground) - PATCH_PX, 2)
     patch = ground[top : top + PATCH_PX, left : left + PATCH_PX].copy()
     shadow = any_shadow(rng, PATCH_DIE_PX)
@@ -88,10 +92,10 @@ def die_example(rng: Generator, die: AnyDie, others: list[AnyDie], ground: Pictu
     start = rng.uniform(0, 7)
     crowd = [start + place * 1.26 for place in rng.permutation(5)[: pick(rng, (0, 0, 0, 1, 2, 4))]]
     for towards in crowd[1:]:
-        lay_other(rng.uniform(0.95, 1.3), towards)
-    if is_stacked := rng.random() < 0.09:
-        lay_other(rng.uniform(0.1, 0.55), rng.uniform(0, 7))
-        if rng.random() < 0.3:
+        lay_other(rng.uniform(0.85, 1.3), towards)
+    if is_stacked := rng.random() < stacked_share:
+        lay_other(rng.uniform(0.08, 0.55), rng.uniform(0, 7))
+        if rng.random() < 0.1:
             lay_other(rng.uniform(0.4, 0.7), rng.uniform(0, 7))
     warp = lay_die(patch, die.sprite, PATCH_MIDDLE, PATCH_DIE_PX, rng.uniform(0, 360), shadow)
     for towards in crowd[:1]:

@@ -1,4 +1,4 @@
-"""Renders one seeded shard of examples for all four networks."""
+"""Renders one seeded shard of examples for all the networks."""
 
 from collections import defaultdict
 from pathlib import Path
@@ -19,7 +19,7 @@ from vision.training.die_examples import any_die, cut_examples, die_example
 from vision.training.scenes import Props, Scene, any_frames, any_scene, any_throw, index_points
 from vision.training.sources import Sources
 
-DICE_A_SHARD, SCENES_A_SHARD, THROWS_A_SHARD = 2000, 600, 400
+DICE_A_SHARD, SCENES_A_SHARD, THROWS_A_SHARD = 4000, 600, 400
 TILE_PX = 192
 _MOST_DICE, _MOST_CORNERS = 30, 12
 TILE_EXAMPLE = np.dtype(
@@ -81,9 +81,11 @@ def render_shard(seed: int, sources: Sources, finder: Network | None) -> dict[st
             leads = find_leads(finder, pyramid, side_px / TILE_PX)
             made["dice"].append(not_dice(rng, pyramid, leads.dice, scene.dice, 3))
 
-    grounds = [any_surface(rng, 128, sources.textures) for _ in range(DICE_A_SHARD // 3)]
+    grounds = [any_surface(rng, 128, sources.textures) for _ in range(DICE_A_SHARD // 4)]
     grounds += [sprite[20:220, 20:220, :3] for _, sprite in props.cards[:30]]
-    made["dice"] += [die_example(rng, die, dice, pick(rng, grounds))[None] for die in dice * 2]
+    for die in dice:
+        for kind, stacked_share in (("dice", 0.02), ("dice", 0.02), ("stacks", 0.5)):
+            made[kind].append(die_example(rng, die, dice, pick(rng, grounds), stacked_share)[None])
     return {name: np.concatenate(examples) for name, examples in made.items()}
 
 

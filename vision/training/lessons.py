@@ -175,13 +175,19 @@ def _nearest_faces(examples: Array, leans: Array) -> Array:
     return np.asarray(apply(examples["normals"], np.column_stack([leans, -upright])).argmax(1))
 
 
-def _prepare_dice(rng: Generator, examples: Array) -> Batch:
-    count = len(examples)
+def _as_found(rng: Generator, count: int) -> tuple[Array, Array, Array, Array]:
+    """Frames as rough as the finder's, with their angles, shifts and zooms."""
     angles = rng.uniform(0, 2 * np.pi, count)
     roughness = rng.choice([0.6, 1, 1, 2], count)
     shifts = rng.normal(0, 0.055, (count, 2)) * roughness[:, None]
     zooms = np.exp(rng.normal(0, 0.08, count) * roughness)
     frames = die_frames(PATCH_MIDDLE + shifts * PATCH_DIE_PX, PATCH_DIE_PX * zooms, angles)
+    return frames, angles, shifts, zooms
+
+
+def _prepare_dice(rng: Generator, examples: Array) -> Batch:
+    count = len(examples)
+    frames, angles, shifts, zooms = _as_found(rng, count)
     # The hint is exact at a live table, far off for a cocked die, and absent for a photograph.
     doubt = rng.choice([0.04, 0.15, 0.3], (count, 1))
     hints = examples["normals"][:, 0, :2] + rng.normal(0, 1, (count, 2)) * doubt
@@ -195,7 +201,6 @@ def _prepare_dice(rng: Generator, examples: Array) -> Batch:
         "leans_xy": apply(back, hints),
         "kind": kinds,
         "value": values,
-        "is_stacked": examples["is_stacked"] * 1.0,
         "mark": apply(back, marks - shifts) / zooms[:, None],
         "lean": apply(back, leans),
         "outline": np.column_stack([apply(back, -shifts) / zooms[:, None], -np.log(zooms)]),
@@ -215,22 +220,16 @@ def _value_costs(out: Tensor, batch: Tensors) -> Tensors:
     }
 
 
-def _face_worth(out: Tensor, batch: Tensors) -> Tensor:
+def _value_worth(out: Tensor, batch: Tensors) -> Tensor:
     misses = _miss(out[:, Value.KIND], batch["kind"]) + _miss(out[:, Value.VALUE], batch["value"])
     return misses + torch.where(batch["kind"] == Kind.NOTHING, 0.04, 0.25) * (
         batch["kind"] != _IGNORED
     )
 
 
-def _die_worth(out: Tensor, batch: Tensors) -> Tensor:
-    return _face_worth(out, batch) + (out[:, Die.STACKED].sigmoid() - batch["is_stacked"]).abs()
-
-
 def _die_costs(out: Tensor, batch: Tensors) -> Tensors:
     outline = torch.cat([out[:, Die.CENTRE], out[:, Die.LOG_SIZE, None]], 1)
-    stacked = functional.binary_cross_entropy_with_logits(out[:, Die.STACKED], batch["is_stacked"])
     return _value_costs(out, batch) | {
-        "stacked": 2 * stacked,
         "mark": 4 * _distance(out[:, Die.MARK], batch["mark"], batch["has_face"]),
         "lean": 4 * _distance(out[:, Die.LEAN], batch["lean"], batch["has_face"]),
         "outline": 2 * _distance(outline, batch["outline"], batch["is_posed"]),
@@ -252,8 +251,8 @@ def _prepare_faces(rng: Generator, examples: Array) -> Batch:
     is_lost = rng.random(count) < np.where(kinds >= Kind.OTHER, 0.5, 0.04)
     turn += is_lost * rng.uniform(0, 2 * np.pi, count)
     # Where the die network wavers between two faces, its crop falls between them.
-    next_faces = np.argsort(examples["normals"][..., 2], axis=1)[:, :2]
-    _, next_marks, _, _ = _face(examples, np.where(next_faces[:, 0] == faces, *next_faces.T[::-1]))
+    nearest, second, *_ = np.argsort(examples["normals"][..., 2], axis=1).T
+    _, next_marks, _, _ = _face(examples, np.where(nearest == faces, second, nearest))
     is_between = (rng.random(count) < 0.04) & (values != _IGNORED)
     marks = marks + (is_between * rng.uniform(0.42, 0.58, count))[:, None] * (next_marks - marks)
     marks += rng.normal(0, 0.03, (count, 2)) * roughness[:, None]
@@ -275,6 +274,19 @@ def _prepare_faces(rng: Generator, examples: Array) -> Batch:
 def _face_costs(out: Tensor, batch: Tensors) -> Tensors:
     lean = _distance(out[:, Face.LEAN], batch["lean"], batch["has_face"])
     return _value_costs(out, batch) | {"lean": 3 * lean}
+
+
+def _prepare_stacks(rng: Generator, examples: Array) -> Batch:
+    frames, *_ = _as_found(rng, len(examples))
+    return {"crops": _cut(rng, examples, frames), "is_stacked": examples["is_stacked"] * 1.0}
+
+
+def _stack_costs(out: Tensor, batch: Tensors) -> Tensors:
+    return {"stacked": functional.binary_cross_entropy_with_logits(out[:, 0], batch["is_stacked"])}
+
+
+def _stack_worth(out: Tensor, batch: Tensors) -> Tensor:
+    return 0.4 + (out[:, 0].sigmoid() - batch["is_stacked"]).abs()
 
 
 def _prepare_corners(rng: Generator, examples: Array) -> Batch:
@@ -319,7 +331,7 @@ LESSONS = {
         _prepare_dice,
         ("crops", "leans_xy"),
         _die_costs,
-        _die_worth,
+        _value_worth,
     ),
     "face": Lesson(
         networks.face_network,
@@ -329,7 +341,17 @@ LESSONS = {
         _prepare_faces,
         ("crops",),
         _face_costs,
-        _face_worth,
+        _value_worth,
+    ),
+    "stack": Lesson(
+        networks.stack_network,
+        "stacks",
+        128,
+        16_000,
+        _prepare_stacks,
+        ("crops",),
+        _stack_costs,
+        _stack_worth,
     ),
     "corner": Lesson(
         networks.corner_network,

@@ -1,4 +1,4 @@
-"""The four networks. Each takes uint8 pictures, channels last, as OpenCV holds them."""
+"""The five networks. Each takes uint8 pictures, channels last, as OpenCV holds them."""
 
 import torch
 from torch import Tensor, nn
@@ -97,6 +97,10 @@ class DieNetwork(nn.Module):
 
 def face_network() -> nn.Module:
     return CropNetwork(SQUARE, (32, 64, 96), Face.COLUMNS)
+
+
+def stack_network() -> nn.Module:
+    return CropNetwork(SQUARE, (16, 32, 48), 1)
 
 
 def corner_network() -> nn.Module:
