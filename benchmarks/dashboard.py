@@ -96,9 +96,8 @@ def main() -> None:
                     write_campaign(data, game, commands, combatants)
                     if commands == LONG:
                         time_opening(report, data, what)
-                    pin = Pin(data).digits
                     with serving(data) as (url, _):
-                        time_taps(report, browser, url, pin, what)
+                        time_taps(report, browser, url, Pin(data).digits, what)
     report.finish()
 
 

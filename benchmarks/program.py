@@ -13,6 +13,8 @@ from urllib.request import Request, urlopen
 from werkzeug.datastructures import FileStorage
 from werkzeug.test import encode_multipart
 
+from pi.store.pin import Pin
+
 TABLESIDE = Path(sys.executable).with_name("tableside")
 
 
@@ -33,6 +35,7 @@ def running(*arguments: object) -> Iterator[tuple[str, int]]:
 
 
 def serving(data: Path, camera: object = "none") -> Any:
+    Pin(data).reset()
     return running("serve", f"--camera={camera}", "--buttons=mock", f"--data={data}")
 
 

@@ -137,10 +137,22 @@ class Position(Generic[StateT]):
             game.handlers.functions[command.do](step, command)
         game.settle(step)
 
-        position = Position(game, step.state.model_dump(mode="json"))
+        position = Position(game, self._saved_after(step.state))
         position.state = step.state
         effects = effects_between(self.saved, position.saved)
         return Outcome(position, command, step.chance.draws, effects, step.lines, step.shown)
+
+    def _saved_after(self, state: StateT) -> Json:
+        """Sheets are most of a state and seldom change, so their JSON is shared too."""
+        saved = state.model_dump(mode="json", exclude={"characters": {"__all__": {"sheet"}}})
+        for who, character in state.characters.items():
+            was = self.state.characters.get(who)
+            if was and was.sheet is character.sheet:
+                sheet = self.saved["characters"][who]["sheet"]
+            else:
+                sheet = character.sheet.model_dump(mode="json")
+            saved["characters"][who] = {"id": who, "sheet": sheet, **saved["characters"][who]}
+        return saved
 
     def _copy_of_state(self) -> StateT:
         # Checking every sheet again would be most of the cost of a command.

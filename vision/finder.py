@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from vision.arrays import Array
+from vision.arrays import Array, Picture
 from vision.crops import INDEX_XY, Pyramid, framed
 from vision.networks import Network, sigmoid
 from vision.outputs import FINDER_CARD_PX, FINDER_DIE_PX, FINDER_PX_PER_MM, STRIDE_PX, Finder
@@ -13,6 +13,8 @@ from vision.outputs import FINDER_CARD_PX, FINDER_DIE_PX, FINDER_PX_PER_MM, STRI
 # Low, because a closer look throws out what is not there, and nothing brings back what is missed.
 _LEAST_SCORE = 0.15
 _MOST_LEADS = 400
+# The network needs about 50 bytes a pixel, so a large picture goes through in overlapping strips.
+_STRIP_PIXELS, _OVERLAP_PX = 200_000, 48
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,16 @@ class Leads:
         return Leads(*(rows[:count] for rows in vars(self).values()))
 
 
+def _planes(network: Network, picture: Picture) -> Array:
+    height, width = picture.shape[:2]
+    step, strips = max(_STRIP_PIXELS // height // 16 * 16, 2 * _OVERLAP_PX), []
+    for left in range(0, width, step):
+        start = max(left - _OVERLAP_PX, 0)
+        planes = network(picture[None, :, start : left + step + _OVERLAP_PX])[0]
+        strips.append(planes[..., (left - start) // STRIDE_PX :][..., : step // STRIDE_PX])
+    return np.concatenate(strips, 2)
+
+
 def find_leads(network: Network, pyramid: Pyramid, px_per_mm: float) -> Leads:
     factor = FINDER_PX_PER_MM / px_per_mm
     small = pyramid.reduced(factor)
@@ -37,7 +49,7 @@ def find_leads(network: Network, pyramid: Pyramid, px_per_mm: float) -> Leads:
     padded = cv2.copyMakeBorder(
         small, rim, rim + -height % 16, rim, rim + -width % 16, cv2.BORDER_REFLECT
     )
-    planes = network(padded[None])[0, :, rim // STRIDE_PX :, rim // STRIDE_PX :]
+    planes = _planes(network, padded)[:, rim // STRIDE_PX :, rim // STRIDE_PX :]
     planes = planes[:, : -(-height // STRIDE_PX), : -(-width // STRIDE_PX)]
 
     def peaks(plane: int, offset: slice) -> tuple[Array, Array, Array]:

@@ -15,8 +15,11 @@ MOST_PIXELS = 64_000_000
 _TOO_LARGE = f"the picture has over {MOST_PIXELS // 1_000_000} megapixels"
 
 
-def load_picture(source: Path | str | IO[bytes]) -> Picture:
-    """An upright, 8-bit BGR picture. Transparent parts are white."""
+def load_picture(source: Path | str | IO[bytes], *, enough_px: int | None = None) -> Picture:
+    """An upright, 8-bit BGR picture. Transparent parts are white.
+
+    A JPEG is halved as it is decoded, for as long as that leaves both sides `enough_px`.
+    """
     try:
         with (
             warnings.catch_warnings(action="ignore"),  # Pillow's own, higher, limit only warns
@@ -24,6 +27,8 @@ def load_picture(source: Path | str | IO[bytes]) -> Picture:
         ):
             if image.width * image.height > MOST_PIXELS:
                 raise PictureError(_TOO_LARGE)
+            if enough_px:
+                image.draft(None, (enough_px, enough_px))
             ImageOps.exif_transpose(image, in_place=True)
             return cv2.cvtColor(np.asarray(_as_rgb(image)), cv2.COLOR_RGB2BGR)
     except Image.DecompressionBombError as error:

@@ -11,13 +11,15 @@ from vision.networks import Network
 
 # The most pixels that the finder is given, which at one a millimetre is three square metres.
 _MOST_FINDER_PIXELS = 3_200_000
+# The finder sees pieces at two thirds of their size too, so a search can stop well short of that.
+_MOST_SEARCH_PIXELS = 1_300_000
 _STEP = 2**0.5
 _AGREEMENT = 0.25  # in natural logarithms
 _X_Y, _REACH, _SCALE, _WEIGHT, _IS_CARD = slice(0, 2), 2, 3, 4, 5  # the columns of a vote
 
 
-def least_scale(pyramid: Pyramid) -> float:
-    return float(np.sqrt(np.prod(pyramid.size_wh) / _MOST_FINDER_PIXELS))
+def least_scale(pyramid: Pyramid, most_pixels: int = _MOST_FINDER_PIXELS) -> float:
+    return float(np.sqrt(np.prod(pyramid.size_wh) / most_pixels))
 
 
 class ScaleSearch:
@@ -28,10 +30,11 @@ class ScaleSearch:
         """Pixels a millimetre, or None if no piece shows. The largest sizes are tried first."""
         cast = np.empty((0, 6))
         best, support = 0.0, 0.0
-        steps = int(np.log(max(min(pyramid.size_wh) / DIE_MM, 1)) / np.log(_STEP))
-        for tried in _STEP ** np.arange(steps, -1, -1):
+        least = max(least_scale(pyramid, _MOST_SEARCH_PIXELS), 1)
+        steps = int(np.log(max(min(pyramid.size_wh) / DIE_MM / least, 1)) / np.log(_STEP))
+        for tried in least * _STEP ** np.arange(steps, -1, -1):
             # What looks like a die may yet prove to be a card, at a quarter of the scale.
-            if tried < least_scale(pyramid) or (support > 1 and tried < best / 5.5):
+            if support > 1 and tried < best / 5.5:
                 break
             cast = np.vstack([cast, self._votes(pyramid, tried)])
             if len(votes := _uncontested(cast)):

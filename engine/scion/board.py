@@ -1,5 +1,7 @@
 """What the screens show of a game of Scion. A public board holds nothing of an NPC's sheet."""
 
+from functools import cache
+
 from engine.explanations import Audience
 from engine.models import Frozen
 from engine.scion.clock import due_on, dv_penalty
@@ -73,6 +75,9 @@ class Board(Frozen):
     count: Count | None
 
 
+_box = cache(Box)  # a crowd has hundreds of boxes, of a few kinds
+
+
 def board_of(state: ScionState, audience: Audience) -> Board:
     is_gm = audience == "gm"
     due = {who.id for who in due_on(state, state.tick)}
@@ -143,14 +148,16 @@ def _vitals(state: ScionState, who: Combatant) -> Vitals:
     last = "Broken" if sheet.inanimate else "Dead" if sheet.extra else "Incap"
     labels = [*(f"−{penalty}" for penalty in sheet.health), last]
     marks = dict(enumerate(wounds.marks))
+    dodge = standing_dv(state, who, "dodge")
+    parry = standing_dv(state, who, "parry") if parry_term(who) else None
     return Vitals(
-        boxes=[Box(label=label, mark=marks.get(box)) for box, label in enumerate(labels)],
+        boxes=[_box(label=label, mark=marks.get(box)) for box, label in enumerate(labels)],
         wounds=dict(wounds),
         wound_penalty=who.wound_penalty(None),
         hours_to_heal=max(0, wounds.hours_to_heal(sheet.health) - who.rested_hours),
-        dv=standing_dv(state, who),
-        dodge=standing_dv(state, who, "dodge"),
-        parry=standing_dv(state, who, "parry") if parry_term(who) else None,
+        dv=max(dodge, parry or 0),
+        dodge=dodge,
+        parry=parry,
         dv_penalty=dv_penalty(who, state.tick),
         soak={kind: natural_soak(who, kind) + armour_soak(who, kind) for kind in _KINDS},
         hardness=max(sheet.hardness, who.body.hardness),

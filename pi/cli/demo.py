@@ -9,6 +9,7 @@ import click
 from engine.registry import game_ids
 from pi.cli.serving import serve_until_stopped
 from pi.demo.appliance import demo_appliance
+from pi.memory import share_one_heap
 
 LOOPBACK = "127.0.0.1"
 
@@ -20,6 +21,7 @@ LOOPBACK = "127.0.0.1"
 @click.option("--browser/--no-browser", default=None, help="Open the page. Usual on a desktop.")
 def command(game: str | None, host: str, port: int, browser: bool | None) -> None:
     """Try the whole product on a rendered table, with no hardware. Nothing is kept."""
+    share_one_heap()
     with (
         TemporaryDirectory(prefix="tableside-demo-") as data,
         demo_appliance(Path(data), game) as appliance,

@@ -8,6 +8,7 @@ from hardware.errors import PanelError
 from hardware.panel import open_panel
 from pi.appliance import Appliance
 from pi.cli.serving import serve_until_stopped
+from pi.memory import share_one_heap
 from pi.settings import load_settings
 from pi.table.recording import MOST_MEGABYTES, Recorder
 from web.errors import WebError
@@ -41,6 +42,7 @@ def command(
     record_mb: int,
 ) -> None:
     """Watch a real table and serve the dashboard. Options override the settings file."""
+    share_one_heap()
     settings = load_settings(file, camera=camera, buttons=buttons, data=data, host=host, port=port)
     source = open_camera(settings.camera.source, mains_hz=settings.camera.mains_hz)
     with ExitStack() as opened:

@@ -1,5 +1,6 @@
 """What `serve` and `demo` share: listening, saying where, and stopping cleanly."""
 
+import gc
 import logging
 import signal
 from collections.abc import Callable
@@ -26,4 +27,5 @@ def serve_until_stopped(
         if host in _EVERY_ADDRESS:
             click.echo("Other devices: tap Join on the scoreboard for the address and its QR code.")
         notify("READY=1")
+        gc.freeze()  # a full collection would walk every imported module, and delay a press
         server.run()

@@ -6,6 +6,7 @@ from typing import IO, Any
 
 from engine.effects import Json
 from hardware.camera import Camera
+from pi.memory import release_free_memory
 from pi.table.desk import PHOTO
 from pi.table.jpeg import encoded
 from pi.table.loop import Table
@@ -20,6 +21,8 @@ from web.camera.protocol import Layout, Showing, Tap
 from web.errors import ConflictError, NotFoundError, WebError
 
 LIVE_PICTURE_PX = 1152
+# A phone's whole photograph would take more memory than all the rest, and read no better.
+PHOTO_PX = 1100
 
 
 class CameraSetup:
@@ -111,10 +114,12 @@ class CameraSetup:
     def read_photo(self, file: IO[bytes], prompt: str) -> None:
         table = self._table
         try:
-            picture = load_picture(file)
+            picture = load_picture(file, enough_px=PHOTO_PX)
         except PictureError as error:
             raise WebError(str(error)) from error
+        release_free_memory()
         reading = table.eyes.read(picture)
+        release_free_memory()
         seen: list[Seen] = [*reading.cards, *reading.dice]
         pieces = tuple(Tracked(next(self._photo_tracks), each, Origin.NEW) for each in seen)
         if not pieces:

@@ -9,11 +9,12 @@ from numpy.random import Generator
 from vision.arrays import Array, Picture
 from vision.crops import DIE_SPAN, Grid, Pyramid, die_frames
 from vision.outputs import Kind
-from vision.render.chance import log_uniform, pick
+from vision.render.chance import any_colour, log_uniform, pick
 from vision.render.compose import Shadow, lay, placement, warped
 from vision.render.dice import DieSprite, draw_die, resting
 from vision.render.die_design import Shape, design_die
 from vision.render.lens import light_unevenly, photograph
+from vision.render.surfaces import felt
 from vision.training.sources import Sources
 
 PATCH_PX, PATCH_DIE_PX = 80, 40
@@ -78,7 +79,13 @@ def lay_die(
 
 
 def die_example(
-    rng: Generator, die: AnyDie, others: list[AnyDie], ground: Picture, stacked_share: float
+    rng: Generator,
+    die: AnyDie,
+    others: list[AnyDie],
+    ground: Picture,
+    *,
+    stacked_share: float = 0.02,
+    is_sharp: bool = False,
 ) -> Array:
     top, left = rng.integers(0, len(ground) - PATCH_PX, 2)
     patch = ground[top : top + PATCH_PX, left : left + PATCH_PX].copy()
@@ -92,7 +99,7 @@ def die_example(
     start = rng.uniform(0, 7)
     crowd = [start + place * 1.26 for place in rng.permutation(5)[: pick(rng, (0, 0, 0, 1, 2, 4))]]
     for towards in crowd[1:]:
-        lay_other(rng.uniform(0.85, 1.3), towards)
+        lay_other(rng.uniform(0.92, 1.3), towards)
     if is_stacked := rng.random() < stacked_share:
         lay_other(rng.uniform(0.08, 0.55), rng.uniform(0, 7))
         if rng.random() < 0.1:
@@ -102,7 +109,9 @@ def die_example(
         lay_other(rng.uniform(0.95, 1.3), towards)
 
     patch = light_unevenly(rng, patch)
-    if rng.random() < 0.15:  # a die of few pixels
+    if is_sharp:
+        patch = photograph(rng, patch, 0.6)
+    elif rng.random() < 0.15:  # a die of few pixels
         small = photograph(rng, cv2.resize(patch, (60, 60), interpolation=cv2.INTER_AREA), 0.6)
         patch = cv2.resize(small, (PATCH_PX, PATCH_PX))
     else:
@@ -117,6 +126,17 @@ def die_example(
     ups = sprite.ups[faces, :2] @ turn.T
     values = sprite.values[faces]
     return np.array((patch, die.kind, is_stacked, True, values, normals, ups, marks), DIE_EXAMPLE)
+
+
+def stack_examples(rng: Generator, dice: list[AnyDie], grounds: list[Picture]) -> Array:
+    """Mostly in a plain tray: on a busy ground, the rim of a buried die cannot be made out."""
+    grounds = grounds[:60] + [felt(rng, (128, 128), any_colour(rng) * 0.85) for _ in range(300)]
+    return np.array(
+        [
+            die_example(rng, die, dice, pick(rng, grounds), stacked_share=0.45, is_sharp=True)
+            for die in dice
+        ]
+    )
 
 
 def cut_examples(

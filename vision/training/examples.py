@@ -15,7 +15,7 @@ from vision.outputs import Corner, Kind
 from vision.reading import RANKS, SUITS
 from vision.render.chance import log_uniform, pick
 from vision.render.surfaces import any_surface
-from vision.training.die_examples import any_die, cut_examples, die_example
+from vision.training.die_examples import any_die, cut_examples, die_example, stack_examples
 from vision.training.scenes import Props, Scene, any_frames, any_scene, any_throw, index_points
 from vision.training.sources import Sources
 
@@ -83,9 +83,8 @@ def render_shard(seed: int, sources: Sources, finder: Network | None) -> dict[st
 
     grounds = [any_surface(rng, 128, sources.textures) for _ in range(DICE_A_SHARD // 4)]
     grounds += [sprite[20:220, 20:220, :3] for _, sprite in props.cards[:30]]
-    for die in dice:
-        for kind, stacked_share in (("dice", 0.02), ("dice", 0.02), ("stacks", 0.5)):
-            made[kind].append(die_example(rng, die, dice, pick(rng, grounds), stacked_share)[None])
+    made["dice"] += [die_example(rng, die, dice, pick(rng, grounds))[None] for die in dice * 2]
+    made["stacks"].append(stack_examples(rng, dice, grounds))
     return {name: np.concatenate(examples) for name, examples in made.items()}
 
 

@@ -3,6 +3,14 @@ import "./commands.js";
 import "./pads.js";
 import "./poll.js";
 import "./sound.js";
-import { connect } from "./live.js";
+import { connect, onUpdate } from "./live.js";
+
+// Play waits for the camera's question, so a new one must not lie scrolled out of sight.
+let asked;
+onUpdate(() => {
+  const question = document.querySelector(".question");
+  if (question && question.ariaLabel !== asked) question.scrollIntoView({ block: "nearest" });
+  asked = question?.ariaLabel;
+});
 
 if (document.body.dataset.feed) connect(document.body.dataset.feed);
