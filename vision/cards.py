@@ -1,6 +1,7 @@
 """Reads card corners, and joins the two corners of each card."""
 
 from dataclasses import dataclass
+from itertools import compress
 
 import cv2
 import numpy as np
@@ -18,6 +19,7 @@ SURE = 0.95
 _SURE_FROM_ONE_CORNER = 0.98
 _SETTLED = 0.99  # below this, a corner gets more looks
 _LEAST_LONE_SCORE = 0.35
+_MOST_UNEQUAL = 1.5  # the widths of one card at its two ends, or of two cards in one place
 _HALF_TURN = np.array([(-1, 0, 1), (0, -1, 1), (0, 0, 1)])
 _ZOOMS = np.array([np.diag([zoom, zoom, 1]) for zoom in (0.94, 1.06)])
 _INDEX, _MIDDLE = np.append(INDEX_XY, 1), np.array([0.5, 0.5, 1])
@@ -55,18 +57,20 @@ class CardReader:
             more, lone = _paired(lone + guessed)
             pairs += [pair for pair in more if pair[0].score or pair[1].score]
 
-        cards = [_card(pair, pyramid.size_wh) for pair in pairs]
-        whole = list(cards)
+        whole = _each_once([_card(pair, pyramid.size_wh) for pair in pairs])
+        partial: list[SeenCard] = []
         for corner in (corner for corner in lone if corner.score):
             card = _card((corner,), pyramid.size_wh)
             beneath = [other for other in whole if _holds(other, corner.frame @ _INDEX)]
             if any(other.card == card.card for other in beneath):
                 continue  # a third index of a card that has four
-            if beneath or any(_may_be_one(card, other) for other in cards[len(whole) :]):
+            if beneath or any(_may_be_one(card, other) for other in partial):
                 card = card.model_copy(update={"sure": False})
-            if card.sure or card.confidence > 0.5 or corner.score > 0.5:
-                cards.append(card)
-        return cards
+            # Any corner of a mat or a book is something like a back's.
+            is_legible = card.confidence > 0.5 and card.card not in CARDS[_FIRST_UNINDEXED:]
+            if card.sure or is_legible or corner.score > 0.5:
+                partial.append(card)
+        return _each_once(whole + partial)
 
     def _corners(self, pyramid: Pyramid, frames: Array, scores: Array) -> list[_Corner]:
         if not len(frames):
@@ -110,6 +114,7 @@ def _paired(corners: list[_Corner]) -> tuple[list[tuple[_Corner, _Corner]], list
     gaps = np.linalg.norm(middles[:, None] - middles, axis=2) / np.maximum(widths[:, None], widths)
     agreement = np.minimum(chances @ chances.T * 10, 1)
     fits = (gaps < 0.2 + 0.25 * agreement) & (downs @ downs.T < -0.85)
+    fits &= np.abs(np.log(widths[:, None] / widths)) < np.log(_MOST_UNEQUAL)
 
     pairs, free = [], set(range(len(corners)))
     for a, b in sorted(np.argwhere(np.triu(fits)).tolist(), key=lambda ab: (gaps - agreement)[*ab]):
@@ -147,6 +152,20 @@ def _card(corners: tuple[_Corner, ...], size_wh: tuple[int, int]) -> SeenCard:
         box=box_around(outline, size_wh),
         corners_xy=outline.tolist(),
     )
+
+
+def _each_once(cards: list[SeenCard]) -> list[SeenCard]:
+    """Less any that is another card over again, or the framed picture in a larger one's middle."""
+    if len(cards) < 2:
+        return cards
+    cards = sorted(cards, key=lambda card: (not card.sure, -card.confidence))
+    outlines = np.array([card.corners_xy for card in cards])
+    middles, widths = outlines.mean(1), np.linalg.norm(outlines[:, 1] - outlines[:, 0], axis=1)
+    gaps = np.linalg.norm(middles[:, None] - middles, axis=2) / widths
+    names = np.array([card.card for card in cards])
+    is_again = np.tril((names[:, None] == names) & (gaps < 0.14), -1)
+    is_inset = (gaps < 0.2) & (widths[:, None] * _MOST_UNEQUAL < widths) & [c.sure for c in cards]
+    return list(compress(cards, ~(is_again | is_inset).any(1)))
 
 
 def _holds(card: SeenCard, point_xy: Array) -> bool:

@@ -62,7 +62,7 @@ class DiceReader:
         if len(again := np.flatnonzero(is_doubtful & (looks.chances[:, _NOTHING] < 0.95))):
             self._look_again(pyramid, looks, again, leans_xy)
 
-        kept = _one_each(looks)
+        kept = _one_each(looks, scores)
         outlines = looks.outlines[kept]
         off_deg = _angles_between(looks.leans_xy, leans_xy)
         seen = []
@@ -164,13 +164,17 @@ def _angles_between(leans_xy: Array, others_xy: Array) -> Array:
     return np.asarray(np.degrees(np.arccos(cosines.clip(-1, 1))))
 
 
-def _one_each(looks: _Looks) -> list[int]:
+def _one_each(looks: _Looks, scores: Array) -> list[int]:
     """The leads that are dice, less those that found a die a second time."""
     outlines = looks.outlines
     gaps = np.linalg.norm(outlines[:, None, :2] - outlines[:, :2], axis=2)
     is_same = gaps < 0.6 * np.maximum(outlines[:, None, 2], outlines[:, 2])
+    best = looks.chances[:, :_NOTHING].max(1)
+    # The weaker the finder's lead, the more the closer look must show.
+    is_die = looks.chances[:, _NOTHING] < np.minimum(2 * scores**2, 0.5)
+    is_die &= (scores > 0.3) | (best > 0.8)
     kept: list[int] = []
-    for n in np.argsort(-looks.chances[:, :_NOTHING].max(1)):
-        if looks.chances[n, _NOTHING] < 0.5 and not is_same[n, kept].any():
+    for n in np.argsort(-best):
+        if is_die[n] and not is_same[n, kept].any():
             kept.append(int(n))
     return kept

@@ -20,6 +20,7 @@ class Network:
         options.intra_op_num_threads = 1  # the other cores serve the dashboard and the buttons
         options.log_severity_level = 3
         options.enable_cpu_mem_arena = False  # it would keep what the largest photograph needed
+        options.enable_mem_pattern = False
         self._session = onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
         self._names = [entry.name for entry in self._session.get_inputs()]
 

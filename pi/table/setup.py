@@ -6,7 +6,7 @@ from typing import IO, Any
 
 from engine.effects import Json
 from hardware.camera import Camera
-from pi.memory import release_free_memory
+from pi.memory import sparing_memory
 from pi.table.desk import PHOTO
 from pi.table.jpeg import encoded
 from pi.table.loop import Table
@@ -111,15 +111,14 @@ class CameraSetup:
 
         table.run(on_the_tables_thread)
 
+    @sparing_memory()
     def read_photo(self, file: IO[bytes], prompt: str) -> None:
         table = self._table
         try:
             picture = load_picture(file, enough_px=PHOTO_PX)
         except PictureError as error:
             raise WebError(str(error)) from error
-        release_free_memory()
         reading = table.eyes.read(picture)
-        release_free_memory()
         seen: list[Seen] = [*reading.cards, *reading.dice]
         pieces = tuple(Tracked(next(self._photo_tracks), each, Origin.NEW) for each in seen)
         if not pieces:
