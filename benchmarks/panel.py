@@ -29,9 +29,9 @@ FIGHTS: dict[str, list[dict[str, Any]]] = {
     "dca": [
         *({"do": "add", "template": who} for who in ("ines", "mateo", "citlali", "yaotl")),
         {"do": "add", "template": "native-warrior", "count": 6},
-        {"do": "seat", "who": "ines", "seat": 1},
+        {"do": "seat", "who": "citlali", "seat": 1},
         {"do": "new_round"},
-        {"do": "attack", "who": "ines", "targets": ["native-warrior-1"]},
+        {"do": "attack", "who": "citlali", "targets": ["native-warrior-1"]},
     ],
     "scion": [
         *({"do": "add", "template": who} for who in ("eric", "horace", "donnie", "yukiko")),
@@ -66,9 +66,11 @@ def set_the_scene(appliance: Appliance, game: str) -> Any:
         answer: dict[str, Any] = {"do": "answer", "prompt": prompt.id}
         if game == "scion" and prompt.wanted:
             answer["dice"] = [10 if prompt.owner == "eric" else 2] * prompt.wanted[0].count
-        elif game == "dca" and prompt.owner != "ines":
+        elif game == "dca" and prompt.owner != "citlali":
             answer["choice"] = "pass"
         else:
+            if game == "scion":  # Someone else must be due before Eric's Guard ends.
+                campaign.apply({"do": "set", "who": "horace", "next_tick": 1})
             return campaign
         campaign.apply(answer)
 

@@ -154,6 +154,7 @@ def lost_commands(data: Path, acknowledged: dict[str, list[int]]) -> int:
 
 
 def main(hours: int = 8) -> None:
+    assert hours > 1, "growth is measured over the second half"
     report, camera, held = Report(), ScriptedCamera(), []
     with TemporaryDirectory() as folder:
         data, panel = Path(folder), open_panel(PanelSettings(buttons="mock"))

@@ -81,6 +81,10 @@ class Watcher:
     def is_idle(self) -> bool:
         return all(each.settling.is_idle for each in self._watched.values())
 
+    @property
+    def is_looking_again(self) -> bool:
+        return any(each.looks for each in self._watched.values())
+
     def lose_sight(self) -> None:
         """Frames were missed, or are wanted afresh: each zone is read when it next rests."""
         for watched in self._watched.values():

@@ -1,5 +1,6 @@
 """The Flask app factory."""
 
+import tomllib
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
@@ -16,6 +17,7 @@ from flask import (
 )
 from flask.typing import ResponseReturnValue
 from jinja2 import StrictUndefined
+from markupsafe import Markup
 from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
 from engine.errors import EngineError, IllegalCommandError
@@ -68,6 +70,8 @@ def _set_up_templates(app: Flask) -> None:
     environment.globals["static_files"] = {
         file.relative_to(static).as_posix() for file in static.rglob("*.*")
     }
+    icons = tomllib.loads(Path(__file__).with_name("icons.toml").read_text("utf-8"))
+    environment.globals["icons"] = {name: Markup(shapes) for name, shapes in icons.items()}
     environment.globals["ui"] = environment.get_template("ui.html").module
     environment.globals["pads"] = environment.get_template("pads.html").module
 

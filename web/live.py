@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from itertools import chain
 from threading import Condition, Lock
 from typing import Any
 
@@ -28,6 +29,7 @@ class Feed:
 
 @dataclass(eq=False)
 class _Stream:
+    feed: Feed
     has_left: Callable[[], bool]
 
 
@@ -73,7 +75,7 @@ class Live:
         feed, pin = self._feeds[name], wiring().pin
         has_left = request.environ.get("waitress.client_disconnected", lambda: False)
         token = pin.token if feed.audience == "gm" else None
-        events = self._events(feed, _Stream(has_left), lambda: not token or token == pin.token)
+        events = self._events(_Stream(feed, has_left), lambda: not token or token == pin.token)
         return Response(events, mimetype="text/event-stream")
 
     def _refreshed(self, feed: Feed) -> Feed:
@@ -87,9 +89,13 @@ class Live:
                 feed.version = version
             return feed
 
-    def _events(
-        self, feed: Feed, stream: _Stream, is_allowed: Callable[[], bool]
-    ) -> Iterator[bytes]:
+    def _draw_for_every_screen(self) -> None:
+        """Before any is sent: fifty threads that are sending would slow the one still drawing."""
+        for feed in dict.fromkeys(each.feed for each in chain(*map(list, self._streams.values()))):
+            self._refreshed(feed)
+
+    def _events(self, stream: _Stream, is_allowed: Callable[[], bool]) -> Iterator[bytes]:
+        feed = stream.feed
         streams = self._streams[feed.audience]
         with self._changed:
             # A reloaded page leaves its old stream behind; past the limit, the oldest goes too.
@@ -104,6 +110,7 @@ class Live:
         try:
             while stream in streams and is_allowed():
                 seen = self.version
+                self._draw_for_every_screen()
                 if (event := self._refreshed(feed).event) != sent:
                     yield (sent := event)
                 else:

@@ -6,7 +6,7 @@ from typing import Literal
 from engine.effects import Json
 from engine.models import Frozen
 from vision.reading import SeenCard
-from vision.tracking import Seen
+from vision.tracking import Known, Seen
 from vision.watcher import Sighting
 
 Face = str | int
@@ -119,3 +119,11 @@ class Evidence(Frozen):
 
     def saved(self) -> Json:
         return self.model_dump(mode="json", exclude_defaults=True)
+
+
+class Lying(Frozen):
+    """What was on the table, so that a restart neither recounts it nor loses half a pool."""
+
+    campaign: str | None = None
+    known: dict[str, list[Known]] = {}
+    claims: dict[str, Claim] = {}

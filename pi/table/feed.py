@@ -73,7 +73,7 @@ class Feed:
             if isinstance(newest, Frame):
                 if newest.exposure != exposure:
                     exposure = newest.exposure
-                    self._table.lose_sight()
+                    self._table.lose_sight(newest.time)
                 fault = self._show(newest, is_first_fault=was != FAILED)
             elif newest:
                 fault = str(newest)

@@ -12,14 +12,13 @@ from typing import Any, TypeVar
 
 from engine.effects import Json
 from engine.explanations import Audience
-from engine.models import Frozen
 from hardware.camera import Camera
 from hardware.panel import Action, Panel, Press, Status
 from pi.store.campaign import Campaign
 from pi.store.shelf import Shelf
 from pi.table import notes
 from pi.table.buttons import Stamp, apply_press, panel_lights
-from pi.table.claims import Claim
+from pi.table.claims import Lying
 from pi.table.corrections import Corrections
 from pi.table.desk import Desk
 from pi.table.eyes import Eyes
@@ -38,14 +37,6 @@ log = logging.getLogger(__name__)
 
 _T = TypeVar("_T")
 IDLE_BEAT_S = 2.0
-
-
-class Lying(Frozen):
-    """What was on the table, so that a restart neither recounts it nor loses half a pool."""
-
-    campaign: str | None = None
-    known: dict[str, list[Known]] = {}
-    claims: dict[str, Claim] = {}
 
 
 class Table:
@@ -82,6 +73,8 @@ class Table:
             remembered=self._lying.known,
         )
         self.eyes.on_frame = recorder.frame if recorder else None
+        if recorder:
+            recorder.note("lying", 0, lying=self._lying.model_dump(mode="json"))
         self.panel_fault = self._camera_fault = ""
         self.latest: dict[str, Sighting] = {}
         self._known = self._lying.known
@@ -126,16 +119,16 @@ class Table:
             known = self.eyes.watcher.known
             self.run(lambda: self._take(sightings, known))
 
-    def lose_sight(self) -> None:
-        """Frames were missed, or the camera has adjusted itself."""
+    def lose_sight(self, time: float) -> None:
+        """Frames were missed before `time`, or the camera has adjusted itself."""
         self.eyes.lose_sight()
         if self.recorder:
-            self.recorder.blind(self.clock())
+            self.recorder.blind(time)
 
     def report_camera(self, fault: str) -> None:
         self._camera_fault = fault
         if fault:
-            self.lose_sight()
+            self.lose_sight(self.clock())
         self.run(lambda: None)
 
     def press(self, press: Press) -> None:

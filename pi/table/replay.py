@@ -22,6 +22,7 @@ from engine.prompts import Command
 from engine.registry import load_game
 from hardware.panel import Action, Press
 from pi.table.buttons import Stamp, apply_press
+from pi.table.claims import Lying
 from pi.table.corrections import Corrections
 from pi.table.desk import Desk
 from pi.table.eyes import Eyes
@@ -29,13 +30,14 @@ from pi.table.jpeg import decoded
 from pi.table.lessons import Lessons, Taught
 from pi.table.recording import EVENTS, FORMAT, FRAMES, RecordingError
 from vision.reading import Overhead
-from vision.watcher import Read, Sighting, all_new
+from vision.watcher import MOST_LOOKS, Read, Sighting, all_new
 from vision.zones import Zone, rectangle
 from web.camera.protocol import Layout, Tap
 from web.errors import WebError
 from web.protocols import Entry, Moment
 
 MOST_ZONES, MOST_ZONE_PX, MOST_JPEG_BYTES = 5, 8192, 20 * 2**20
+_MOVES = ("command", "press", "tap", "read_again")
 
 
 @dataclass(frozen=True)
@@ -66,7 +68,7 @@ def replay(folder: Path, read: Read) -> Replayed:
         except (LookupError, TypeError, ValueError, ArithmeticError, cv2.error) as error:
             cause = str(error).partition("\n")[0]
             raise RecordingError(f"{folder / EVENTS} is damaged: {cause}") from error
-    times = [event["time"] for event in events[1:]] or [0]
+    times = [event["time"] for event in events if event["time"]] or [0]
     return Replayed(_told(outcomes), player.game.told, len(outcomes), max(times) - min(times))
 
 
@@ -157,6 +159,7 @@ class _Player:
         self._canvas = np.zeros((1, 1, 3), np.uint8)
         self._latest: dict[str, Sighting] = {}
         self._is_teaching = False
+        self._lying = Lying()
 
     def play(self, events: list[Json], outcomes: list[Entry]) -> None:
         self.game.expected = list(outcomes)
@@ -171,8 +174,16 @@ class _Player:
                     self._show(list(run), time)
                     continue
                 for event in run:
+                    # Other weights may want a second look at a frame that was only recorded once.
+                    for _ in range(MOST_LOOKS * (event["is"] in _MOVES)):
+                        if self._eyes.watcher.is_looking_again:
+                            self._show([], time)
+                            self._follow(time)
                     self._act(event, time)
-            self._desk.follow(self.game if self.game.id else None, time)
+            self._follow(time)
+
+    def _follow(self, time: float) -> None:
+        self._desk.follow(self.game if self.game.id else None, time)
 
     def _show(self, events: list[Json], time: float) -> None:
         for event in events:
@@ -218,11 +229,15 @@ class _Player:
 
     def _act(self, event: Json, time: float) -> None:
         match event["is"]:
+            case "lying":
+                self._lying = Lying.model_validate(event["lying"])
             case "layout":
-                self._eyes = Eyes(
-                    self._read, self._lessons, Layout(), is_slideshow=event["is_slideshow"]
-                )
-                self._zones, self._desk.claims = {}, {}
+                # Only the first layout starts from what lay there before the recording.
+                lying, self._lying = self._lying, Lying()
+                options = {"is_slideshow": event["is_slideshow"], "remembered": lying.known}
+                self._eyes = Eyes(self._read, self._lessons, Layout(), **options)
+                self._zones, self._desk.claims = {}, dict(lying.claims)
+                self._desk.campaign_id = lying.campaign or self._desk.campaign_id
             case "lessons":
                 self._lessons.adopt(Taught.model_validate_json(json.dumps(event["lessons"])))
             case "desk":
@@ -235,7 +250,7 @@ class _Player:
                     self.game.go_to(Position(load_game(event["game"]), event["saved"]))
             case "blind":
                 self._eyes.lose_sight()
-            case "command" | "press" | "tap" | "read_again" if self.game.id:
+            case move if move in _MOVES and self.game.id:
                 # What no longer fits is missing from the outcomes, and shows in the difference.
                 with suppress(EngineError, WebError):
                     self._change_game(event, time)

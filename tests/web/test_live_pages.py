@@ -13,13 +13,15 @@ from web.server import Server
 def test_an_update_keeps_the_focus_and_a_half_filled_form(dashboard, toy_game):
     table = dashboard(toy_game)
     gm = table.gm()
-    gm.tap("Latest in the log", "Add NPCs", "Hidden from the players")
+    gm.tap("Add NPCs", "Hidden from the players")
     gm.type("How many", 1)
     table.answer(dice=[6])
-    expect(gm.page.locator("#recent[open]")).to_contain_text("Hare throws 6")
+    expect(gm.page.locator(".result")).to_contain_text("Hare throws 6")
     gm.page.keyboard.type("5")
     gm.tap("Tortoise")
     assert sum(each.hidden for each in table.position.view("gm").roster) == 15
+    gm.tap("Latest in the log")
+    expect(gm.page.locator("dialog .entries")).to_contain_text("Hare throws 6")
 
 
 def test_a_double_tap_does_not_answer_for_the_next_player(dashboard, toy_game):
