@@ -72,7 +72,6 @@ class Evening:
         self.tally: Counter[str] = Counter()
         self.notes: list[str] = []
         self._head = 0
-        self._counted: set[int] = set()
         table.setup.show(Showing(colours=(*drill.SUITS,)))
         for colour in drill.SUITS.values():
             table.throw("d6", [3], colour)

@@ -11,10 +11,10 @@ from pathlib import Path
 
 import cv2
 import numpy as np
+import onnxruntime
 
 from benchmarks.report import Report, milliseconds
 from benchmarks.throws import tables
-from vision.networks import Network
 from vision.reader import Reader
 from vision.render.table import RenderedTable
 
@@ -39,8 +39,11 @@ def main() -> None:
     baseline = Path(sys.argv[1]) if sys.argv[1:] else BASELINE
     jobs = {"reader": read}
     if baseline.exists():
-        yolo, blob = Network(baseline), np.zeros((1, 3, 640, 640), np.float32)
-        jobs["YOLO11n"] = lambda _: yolo(blob)
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1
+        yolo = onnxruntime.InferenceSession(baseline, options, ["CPUExecutionProvider"])
+        feed = {yolo.get_inputs()[0].name: np.zeros((1, 3, 640, 640), np.float32)}
+        jobs["YOLO11n"] = lambda _: yolo.run(None, feed)
     else:
         print(f"skipped the comparison with YOLO11n: {baseline} is absent")
     times = timed([*jobs.values()], usual * REPEATS)

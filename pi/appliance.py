@@ -1,5 +1,6 @@
 """Wires the camera, the panel, the journal and the dashboard into one running table."""
 
+import sys
 from collections.abc import Callable, Iterable
 from contextlib import ExitStack
 from functools import cached_property
@@ -55,6 +56,8 @@ class Appliance:
         read: Read | None = None,
         demo_pages: Callable[[Table], Iterable[Blueprint]] | None = None,
     ) -> None:
+        # A press gives up the interpreter at each write, and would wait 5 ms to have it back.
+        sys.setswitchinterval(0.001)
         with ExitStack() as opened:
             for device in (panel, recorder):
                 if device:

@@ -36,12 +36,13 @@ def body_colours(pyramid: Pyramid, dice: Array) -> list[Lab]:
         return []
     crops = pyramid.cut(_BODY, die_frames(dice[:, :2], dice[:, 2], np.zeros(len(dice))))
     coded = cv2.cvtColor(crops.reshape(len(dice), -1, 3)[:, _IN_DISC], cv2.COLOR_BGR2Lab)
-    pixels = (coded.transpose(0, 2, 1) - np.array([[0], [128], [128]])) * [[100 / 255], [1], [1]]
-    modes = np.median(pixels, axis=2, keepdims=True)
+    pixels = np.ascontiguousarray(coded.transpose(0, 2, 1), np.float32)
+    pixels[:, 0] *= 100 / 255
+    modes = np.sort(pixels)[..., pixels.shape[2] // 2, None]
     for _ in range(3):
-        weights = (1 + ((pixels - modes) ** 2).sum(1, keepdims=True) / 100) ** -2
-        modes = (weights * pixels).sum(2, keepdims=True) / weights.sum(2, keepdims=True)
-    return [(lightness, a, b) for lightness, a, b in modes[..., 0].round(1).tolist()]
+        weights = 1 / np.square(100 + np.square(pixels - modes).sum(1))
+        modes = pixels @ (weights / weights.sum(1, keepdims=True))[..., None]
+    return [(lightness, a, b) for lightness, a, b in (modes[..., 0] - (0, 128, 128)).round(1).tolist()]
 
 
 def _vividness_and_hue(lab: Lab) -> tuple[float, float]:

@@ -19,13 +19,15 @@ _ANSWERS: list[tuple[DieKind, int | None]] = [
 _NOTHING = len(_ANSWERS)
 
 SURE = 0.9
-_SETTLED = 0.99  # below this, a die gets more looks
+_SETTLED = 0.97  # below this, a die gets more looks
 _MORE_TURNS = np.radians([100, 200, 310])
-_WHOLE_WEIGHT, _FACE_WEIGHT = 0.45, 0.75
-_FACE_LEAN_WEIGHT = 0.6
+_WHOLE_WEIGHT, _FACE_WEIGHT = 0.4, 0.95
+_FACE_LEAN_WEIGHT = 0.75
 _LEAST_FINDER_SCORE = 0.2
 # How far the top face may lean from where the camera's place says it should.
-_COCKED_DEG = 12
+_COCKED_DEG = 10
+# On a patterned ground, or seen from the side, a lone die is easily taken for a stack.
+_STACKED_IN_A_TRAY, _STACKED_ANYWHERE = 0.5, 0.85
 # With the camera's place unknown: the lean past which a side could be taken for the top.
 _STEEP_DEG = {"d6": 36, "d10": 30, "other": 90}
 _STEEP_DOWNWARDS_DEG = 17
@@ -56,8 +58,9 @@ class DiceReader:
             return []
         looks = self._look(pyramid, dice, leans_xy, 0)
         off_deg = _angles_between(looks.leans_xy, leans_xy)
-        is_borderline = (np.abs(off_deg - _COCKED_DEG) < 5) & is_lean_known
-        is_borderline |= np.abs(looks.stacked - 0.5) < 0.4
+        most_stacked = _STACKED_IN_A_TRAY if is_lean_known else _STACKED_ANYWHERE
+        is_borderline = (np.abs(off_deg - _COCKED_DEG - 1) < 3) & is_lean_known
+        is_borderline |= np.abs(looks.stacked - most_stacked) < 0.2
         is_doubtful = (looks.chances.max(1) < _SETTLED) | is_borderline
         if len(again := np.flatnonzero(is_doubtful & (looks.chances[:, _NOTHING] < 0.95))):
             self._look_again(pyramid, looks, again, leans_xy)
@@ -80,7 +83,7 @@ class DiceReader:
                     np.arcsin(np.clip(looks.leans_xy[n, 1] - leans_xy[n, 1], 0, 1))
                 )
                 is_askew = off_deg[n] > _STEEP_DEG[kind] or downwards > _STEEP_DOWNWARDS_DEG
-            is_cocked = bool(is_askew or looks.stacked[n] > 0.5)
+            is_cocked = bool(is_askew or looks.stacked[n] > most_stacked)
             width, height = pyramid.size_wh
             is_whole = min(x, y, width - x, height - y) > 0.3 * size
             is_clear = is_whole and not is_cocked and scores[n] >= _LEAST_FINDER_SCORE

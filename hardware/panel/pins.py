@@ -3,9 +3,19 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
+from pathlib import Path
 from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StrictInt, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    Field,
+    StrictInt,
+    ValidationInfo,
+    field_validator,
+    model_validator,
+)
 
 RESERVED = {
     0: "the HAT EEPROM",
@@ -63,6 +73,18 @@ class Section(BaseModel):
     """A table of the settings file, in which a misspelt key is a mistake."""
 
     model_config = ConfigDict(extra="forbid", frozen=True)
+
+    @field_validator("*", mode="before")
+    @classmethod
+    def _as_meant(cls, typed: object, info: ValidationInfo) -> object:
+        """A choice may be in any letter case, and a number in quotes."""
+        if not isinstance(typed, str) or cls.model_fields[str(info.field_name)].annotation in (
+            str,
+            Path,
+        ):
+            return typed
+        word = typed.strip().lower()
+        return int(word) if word.isdecimal() else word
 
 
 class SeatPins(Section):

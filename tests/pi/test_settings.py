@@ -72,3 +72,8 @@ def test_a_file_that_was_asked_for_must_exist(tmp_path, monkeypatch):
     monkeypatch.setenv("TABLESIDE_SETTINGS", str(tmp_path / "missing.toml"))
     with pytest.raises(SettingsError, match=r"missing\.toml: No such file"):
         load_settings()
+
+
+def test_choices_take_any_case_and_numbers_may_be_quoted(load):
+    typed = load('server.port = "81"\ncamera.mains_hz = "60"\npanel.buttons = "Mock"')
+    assert typed == load('server.port = 81\ncamera.mains_hz = 60\npanel.buttons = "mock"')

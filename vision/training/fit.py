@@ -10,7 +10,7 @@ from torch import nn
 from tqdm import tqdm
 
 from vision.arrays import Array
-from vision.training.lessons import Lesson, Tensors
+from vision.training.lessons.lesson import Lesson, Tensors
 from vision.training.weights import export, load_checkpoint, save_checkpoint
 
 _CHECKPOINT_STEPS = 1000

@@ -11,7 +11,7 @@ from onnxruntime.quantization import QuantType, quantize_static
 from torch import nn
 
 from vision.arrays import Array
-from vision.training.lessons import Tensors
+from vision.training.lessons.lesson import Tensors
 
 
 def save_checkpoint(network: nn.Module, path: Path) -> None:
