@@ -33,7 +33,8 @@ bench: setup
 
 photos: setup
 	@test -d $(PHOTOS) || { echo "SKIPPED: needs the photographs in $(PHOTOS)"; test -z "$$CI"; }
-	test ! -d $(PHOTOS) || $(BIN)/python $(PHOTOS)/score.py --require 85 60 3
+	test ! -d $(PHOTOS) || $(BIN)/python $(PHOTOS)/score.py --require 99 95 0.5 --hard 1
+	test ! -d $(PHOTOS) || $(BIN)/python $(PHOTOS)/score.py --require 99 95 0.5 --hard 1 --live
 
 # Needs the package index, to fill two new virtual environments.
 packages: setup

@@ -53,7 +53,7 @@ class CardReader:
         # The finder may have missed the far corner of a card that it found once.
         far = np.array([corner.frame @ _HALF_TURN for corner in lone]).reshape(-1, 2, 3)
         guessed = self._corners(pyramid, far, np.zeros(len(far)))
-        if guessed := _one_each(corners + guessed)[len(corners) :]:
+        if guessed and (guessed := _one_each(corners + guessed)[len(corners) :]):
             more, lone = _paired(lone + guessed)
             pairs += [pair for pair in more if pair[0].score or pair[1].score]
 
@@ -95,10 +95,12 @@ class CardReader:
 
 
 def _one_each(corners: list[_Corner]) -> list[_Corner]:
-    points = np.array([corner.frame @ _INDEX for corner in corners])
+    points = np.reshape([corner.frame for corner in corners], (-1, 2, 3)) @ _INDEX
+    gaps = np.linalg.norm(points[:, None] - points, axis=2).tolist()
     kept: list[int] = []
     for n, corner in enumerate(corners):
-        if (np.linalg.norm(points[kept] - points[n], axis=1) > 0.08 * corner.width_px).all():
+        reach = 0.08 * corner.width_px
+        if all(gaps[n][other] > reach for other in kept):
             kept.append(n)
     return [corners[n] for n in kept]
 
@@ -141,8 +143,8 @@ def _card(corners: tuple[_Corner, ...], size_wh: tuple[int, int]) -> SeenCard:
         outline += (far - outline) * [[0], [0.5], [1], [0.5]]
     candidates = tuple(
         CardCandidate(card=CARDS[n], probability=round(chance, 4))
-        for n, chance in zip(order, chances[order].tolist(), strict=True)
-        if chance >= 0.001
+        for n, chance in zip(order.tolist(), chances[order].tolist(), strict=True)
+        if chance >= 0.001 or n == order[0]
     )
     return SeenCard(
         card=candidates[0].card,

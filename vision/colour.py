@@ -42,7 +42,9 @@ def body_colours(pyramid: Pyramid, dice: Array) -> list[Lab]:
     for _ in range(3):
         weights = 1 / np.square(100 + np.square(pixels - modes).sum(1))
         modes = pixels @ (weights / weights.sum(1, keepdims=True))[..., None]
-    return [(lightness, a, b) for lightness, a, b in (modes[..., 0] - (0, 128, 128)).round(1).tolist()]
+    return [
+        (lightness, a, b) for lightness, a, b in (modes[..., 0] - (0, 128, 128)).round(1).tolist()
+    ]
 
 
 def _vividness_and_hue(lab: Lab) -> tuple[float, float]:

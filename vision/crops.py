@@ -16,6 +16,8 @@ CARD_WH_MM = (63, 88)
 # The point by which a card is found, near its index, in card widths and heights.
 INDEX_XY = np.array([0.11, 0.13], np.float32)
 DIE_SPAN, FACE_SPAN = 1.6, 1.15  # crop widths, in die sizes
+_ORIGIN, _EDGE = np.array([0, 0, 1]), cv2.BORDER_REPLICATE
+_CROPS_AT_ONCE = 256  # OpenCV remaps at most 32,767 rows
 
 
 @dataclass(frozen=True)
@@ -68,16 +70,22 @@ class Pyramid:
     def cut(self, grid: Grid, frames: Array) -> Array:
         """(count, 2, 3) frames to (count, height, width, 3) crops."""
         crops = np.empty((len(frames), *grid.points.shape[:2], 3), np.uint8)
-        steps_px = np.sqrt(np.abs(np.linalg.det(frames[:, :, :2]))) * grid.step
-        halvings = np.log2(np.maximum(steps_px / 0.8, 1)).astype(int)
-        frames = frames / 2.0 ** halvings[:, None, None]
-        frames[:, :, 2] += (0.5 ** (halvings + 1) - 0.5)[:, None]
-        for crop, frame, halving in zip(crops, frames, halvings, strict=True):
-            places = cv2.transform(grid.points, frame)
-            cv2.remap(
-                self.level(halving), places, None, cv2.INTER_LINEAR, crop, cv2.BORDER_REPLICATE
-            )  # type: ignore[call-overload]
+        halvings = np.log2(np.maximum(sizes_of(frames) * grid.step / 0.8, 1)).astype(int)
+        for halving in set(halvings.tolist()):
+            shrink = 0.5**halving
+            alike = np.flatnonzero(halvings == halving)
+            for start in range(0, len(alike), _CROPS_AT_ONCE):
+                some = alike[start : start + _CROPS_AT_ONCE]
+                reduced = frames[some] * shrink + _ORIGIN * (shrink - 1) / 2
+                places = np.concatenate([cv2.transform(grid.points, frame) for frame in reduced])
+                strip = cv2.remap(self.level(halving), places, None, cv2.INTER_LINEAR, None, _EDGE)  # type: ignore[call-overload]
+                crops[some] = strip.reshape(-1, *crops.shape[1:])
         return crops
+
+
+def sizes_of(frames: Array) -> Array:
+    """The side of a square with each frame's area."""
+    return np.sqrt(np.abs(frames[:, 0, 0] * frames[:, 1, 1] - frames[:, 0, 1] * frames[:, 1, 0]))
 
 
 def turns(angles: Array) -> Array:

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from vision.arrays import Array
-from vision.colour import body_colours, colour_name
+from vision.colour import Lab, body_colours, colour_name
 from vision.crops import SQUARE, Pyramid, apply, die_frames, face_frames, turns
 from vision.networks import Network, sigmoid, softmax
 from vision.outputs import Die, Face, Kind, Value
-from vision.reading import DieCandidate, DieKind, SeenDie, box_around
+from vision.reading import BoxXYWH, DieCandidate, DieKind, SeenDie, box_around
 
 _ANSWERS: list[tuple[DieKind, int | None]] = [
     *[("d6", value) for value in range(1, 7)],
@@ -18,8 +18,8 @@ _ANSWERS: list[tuple[DieKind, int | None]] = [
 ]
 _NOTHING = len(_ANSWERS)
 
-SURE = 0.9
-_SETTLED = 0.97  # below this, a die gets more looks
+SURE = 0.93
+_SETTLED = 0.99  # below this, a die gets more looks
 _MORE_TURNS = np.radians([100, 200, 310])
 _WHOLE_WEIGHT, _FACE_WEIGHT = 0.4, 0.95
 _FACE_LEAN_WEIGHT = 0.75
@@ -29,14 +29,13 @@ _COCKED_DEG = 10
 # On a patterned ground, or seen from the side, a lone die is easily taken for a stack.
 _STACKED_IN_A_TRAY, _STACKED_ANYWHERE = 0.5, 0.85
 # With the camera's place unknown: the lean past which a side could be taken for the top.
-_STEEP_DEG = {"d6": 36, "d10": 30, "other": 90}
+_STEEP_DEG = np.array([{"d6": 36, "d10": 30, "other": 90}[kind] for kind, _ in _ANSWERS])
 _STEEP_DOWNWARDS_DEG = 17
 
 
 @dataclass
 class _Looks:
     chances: Array  # (count, answers + 1)
-    stacked: Array
     leans_xy: Array
     outlines: Array  # (count, 3): x, y, size
 
@@ -47,7 +46,7 @@ class DiceReader:
 
     def glance(self, pyramid: Pyramid, dice: Array) -> tuple[Array, Array]:
         """How well each (x, y, size) reads as a die, and a better outline for it."""
-        looks = self._look(pyramid, dice, dice[:, :2] * 0, 0)
+        looks, _ = self._look(pyramid, dice, dice[:, :2] * 0, 0)
         return looks.chances[:, :_NOTHING].max(1), looks.outlines
 
     def read(
@@ -56,62 +55,42 @@ class DiceReader:
         """`leans_xy` is how the top of a die that lies flat at each place would lean."""
         if not len(dice):
             return []
-        looks = self._look(pyramid, dice, leans_xy, 0)
-        off_deg = _angles_between(looks.leans_xy, leans_xy)
-        most_stacked = _STACKED_IN_A_TRAY if is_lean_known else _STACKED_ANYWHERE
-        is_borderline = (np.abs(off_deg - _COCKED_DEG - 1) < 3) & is_lean_known
-        is_borderline |= np.abs(looks.stacked - most_stacked) < 0.2
-        is_doubtful = (looks.chances.max(1) < _SETTLED) | is_borderline
-        if len(again := np.flatnonzero(is_doubtful & (looks.chances[:, _NOTHING] < 0.95))):
+        looks, crops = self._look(pyramid, dice, leans_xy, 0)
+        is_borderline = np.abs(_angles_between(looks.leans_xy, leans_xy) - _COCKED_DEG - 1) < 3
+        is_doubtful = (looks.chances.max(1) < _SETTLED) | (is_borderline & is_lean_known)
+        if len(again := np.flatnonzero(is_doubtful & (looks.chances[:, _NOTHING] < 2 * scores))):
             self._look_again(pyramid, looks, again, leans_xy)
+        if not (kept := _one_each(looks, scores)):
+            return []
 
-        kept = _one_each(looks, scores)
-        outlines = looks.outlines[kept]
-        off_deg = _angles_between(looks.leans_xy, leans_xy)
-        seen = []
-        for n, (x, y, size), lab in zip(
-            kept, outlines, body_colours(pyramid, outlines), strict=True
-        ):
-            chances = looks.chances[n]
-            order = np.argsort(-chances[:_NOTHING])
-            kind, value = _ANSWERS[order[0]]
-            if is_lean_known:
-                is_askew = off_deg[n] > _COCKED_DEG and kind != "other"
-            else:
-                # A camera held at a slant sees tops lean up the picture, and sides lean down it.
-                downwards = np.degrees(
-                    np.arcsin(np.clip(looks.leans_xy[n, 1] - leans_xy[n, 1], 0, 1))
-                )
-                is_askew = off_deg[n] > _STEEP_DEG[kind] or downwards > _STEEP_DOWNWARDS_DEG
-            is_cocked = bool(is_askew or looks.stacked[n] > most_stacked)
-            width, height = pyramid.size_wh
-            is_whole = min(x, y, width - x, height - y) > 0.3 * size
-            is_clear = is_whole and not is_cocked and scores[n] >= _LEAST_FINDER_SCORE
-            candidates = tuple(
-                DieCandidate(kind=_ANSWERS[a][0], value=_ANSWERS[a][1], probability=round(p, 4))
-                for a, p in zip(order, chances[order].tolist(), strict=True)
-                if p >= 0.001
-            )
-            seen.append(
-                SeenDie(
-                    kind=kind,
-                    value=value,
-                    colour=colour_name(lab),
-                    lab=lab,
-                    sure=bool(is_clear and chances[order[0]] >= SURE),
-                    confidence=candidates[0].probability,
-                    cocked=is_cocked,
-                    candidates=candidates,
-                    box=box_around((x, y) + size * np.array([[-0.6], [0.6]]), (width, height)),
-                )
-            )
-        return seen
+        chances, outlines = looks.chances[kept, :_NOTHING], looks.outlines[kept]
+        is_cocked = _is_askew(
+            chances.argmax(1), looks.leans_xy[kept], leans_xy[kept], is_lean_known
+        )
+        stacked = self._stacked(crops[kept])
+        is_cocked |= stacked > (_STACKED_IN_A_TRAY if is_lean_known else _STACKED_ANYWHERE)
+        centres, sizes = outlines[:, :2], outlines[:, 2:]
+        is_whole = (np.minimum(centres, pyramid.size_wh - centres) > 0.3 * sizes).all(1)
+        is_sure = is_whole & ~is_cocked & (chances.max(1) >= SURE)
+        is_sure &= scores[kept] >= _LEAST_FINDER_SCORE
+        reaches = np.stack([centres - 0.6 * sizes, centres + 0.6 * sizes], 1)
+        boxes = [box_around(reach, pyramid.size_wh) for reach in reaches]
+        labs = body_colours(pyramid, outlines)
+        return list(map(_seen, chances.tolist(), is_sure.tolist(), is_cocked.tolist(), boxes, labs))
+
+    def _stacked(self, crops: Array) -> Array:
+        chances = sigmoid(self._stack(crops)[:, 0])
+        if len(again := np.flatnonzero(np.abs(chances - 0.6) < 0.35)):
+            turned = np.concatenate([np.rot90(crops[again], turn, (1, 2)) for turn in (1, 2, 3)])
+            more = sigmoid(self._stack(turned)[:, 0]).reshape(3, -1).sum(0)
+            chances[again] = (chances[again] + more) / 4
+        return chances
 
     def _look_again(self, pyramid: Pyramid, looks: _Looks, which: Array, leans_xy: Array) -> None:
         """Average in a look at each of several other turns."""
         count = len(_MORE_TURNS)
         each = which.repeat(count)
-        more = self._look(
+        more, _ = self._look(
             pyramid, looks.outlines[each], leans_xy[each], np.resize(_MORE_TURNS, len(each))
         )
         for first, others in zip(vars(looks).values(), vars(more).values(), strict=True):
@@ -120,7 +99,8 @@ class DiceReader:
 
     def _look(
         self, pyramid: Pyramid, dice: Array, hints_xy: Array, angles: Array | float
-    ) -> _Looks:
+    ) -> tuple[_Looks, Array]:
+        """Also gives the crops of the whole dice."""
         centres, sizes = dice[:, :2], dice[:, 2]
         angles = np.zeros(len(dice)) + angles
         crops = pyramid.cut(SQUARE, die_frames(centres, sizes, angles))
@@ -148,8 +128,7 @@ class DiceReader:
             )
 
         evidence = _WHOLE_WEIGHT * np.log(at_first) + _FACE_WEIGHT * np.log(close_up)
-        stacked = sigmoid(self._stack(crops)[:, 0])
-        return _Looks(softmax(evidence), stacked, leans, np.column_stack([middles, sizes]))
+        return _Looks(softmax(evidence), leans, np.column_stack([middles, sizes])), crops
 
 
 def _chances(columns: Array) -> Array:
@@ -159,6 +138,35 @@ def _chances(columns: Array) -> Array:
     cube = kinds[:, : Kind.D10].sum(1, keepdims=True)
     chances = [cube * values[:, :6], kinds[:, Kind.D10, None] * values, kinds[:, Kind.OTHER :]]
     return np.asarray(np.hstack(chances) + 1e-5)
+
+
+def _is_askew(answers: Array, leans_xy: Array, flat_xy: Array, is_lean_known: bool) -> Array:
+    off_deg = _angles_between(leans_xy, flat_xy)
+    if is_lean_known:
+        return np.asarray((off_deg > _COCKED_DEG) & (answers != _ANSWERS.index(("other", None))))
+    # A camera held at a slant sees tops lean up the picture, and sides lean down it.
+    downwards_deg = np.degrees(np.arcsin(np.clip(leans_xy[:, 1] - flat_xy[:, 1], 0, 1)))
+    return np.asarray((off_deg > _STEEP_DEG[answers]) | (downwards_deg > _STEEP_DOWNWARDS_DEG))
+
+
+def _seen(chances: list[float], is_sure: bool, is_cocked: bool, box: BoxXYWH, lab: Lab) -> SeenDie:
+    likely = sorted(((p, n) for n, p in enumerate(chances) if p >= 0.001), reverse=True)
+    candidates = tuple(
+        DieCandidate(kind=_ANSWERS[n][0], value=_ANSWERS[n][1], probability=round(p, 4))
+        for p, n in likely
+    )
+    best = candidates[0]
+    return SeenDie(
+        kind=best.kind,
+        value=best.value,
+        colour=colour_name(lab),
+        lab=lab,
+        sure=is_sure,
+        confidence=best.probability,
+        cocked=is_cocked,
+        candidates=candidates,
+        box=box,
+    )
 
 
 def _angles_between(leans_xy: Array, others_xy: Array) -> Array:
@@ -171,13 +179,13 @@ def _one_each(looks: _Looks, scores: Array) -> list[int]:
     """The leads that are dice, less those that found a die a second time."""
     outlines = looks.outlines
     gaps = np.linalg.norm(outlines[:, None, :2] - outlines[:, :2], axis=2)
-    is_same = gaps < 0.6 * np.maximum(outlines[:, None, 2], outlines[:, 2])
+    is_same = (gaps < 0.6 * np.maximum(outlines[:, None, 2], outlines[:, 2])).tolist()
     best = looks.chances[:, :_NOTHING].max(1)
     # The weaker the finder's lead, the more the closer look must show.
-    is_die = looks.chances[:, _NOTHING] < np.minimum(2 * scores**2, 0.5)
-    is_die &= (scores > 0.3) | (best > 0.8)
+    is_die = looks.chances[:, _NOTHING] < np.clip(6 * scores**2, 0, 0.5)
+    is_die &= (scores > 0.25) | (best > 0.85)
     kept: list[int] = []
-    for n in np.argsort(-best):
-        if is_die[n] and not is_same[n, kept].any():
-            kept.append(int(n))
+    for n in np.argsort(-best).tolist():
+        if is_die[n] and not any(is_same[n][other] for other in kept):
+            kept.append(n)
     return kept

@@ -11,7 +11,7 @@ from vision.networks import Network, sigmoid
 from vision.outputs import FINDER_CARD_PX, FINDER_DIE_PX, FINDER_PX_PER_MM, STRIDE_PX, Finder
 
 # Low, because a closer look throws out what is not there, and nothing brings back what is missed.
-_LEAST_SCORE = 0.15
+_LEAST_SCORES = {Finder.DIE: 0.09, Finder.CORNER: 0.15}
 _MOST_LEADS = 400
 # The network needs about 50 bytes a pixel, so a large picture goes through in overlapping strips.
 _STRIP_PIXELS, _OVERLAP_PX = 200_000, 48
@@ -54,7 +54,7 @@ def find_leads(network: Network, pyramid: Pyramid, px_per_mm: float) -> Leads:
 
     def peaks(plane: int, offset: slice) -> tuple[Array, Array, Array]:
         logits = np.ascontiguousarray(planes[plane])
-        floor = np.log(_LEAST_SCORE / (1 - _LEAST_SCORE))
+        floor = np.log(_LEAST_SCORES[plane] / (1 - _LEAST_SCORES[plane]))
         rows, columns = np.nonzero(
             (logits > floor) & (logits == cv2.dilate(logits, np.ones((3, 3))))
         )

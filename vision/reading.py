@@ -16,8 +16,9 @@ CARDS = (*(rank + suit for rank in RANKS for suit in SUITS), "JOKER", "BACK")
 
 def box_around(points_xy: Array, size_wh: tuple[int, int]) -> BoxXYWH:
     """The upright box round (count, 2) points, cut to the picture."""
-    left, top = (round(max(side, 0)) for side in points_xy.min(0).tolist())
-    right, bottom = map(round, map(min, points_xy.max(0).tolist(), size_wh))
+    xs, ys = points_xy.T.tolist()
+    left, top = round(max(min(xs), 0)), round(max(min(ys), 0))
+    right, bottom = round(min(max(xs), size_wh[0])), round(min(max(ys), size_wh[1]))
     return left, top, max(right - left, 1), max(bottom - top, 1)
 
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from vision.arrays import Array
 from vision.cards import CardReader
-from vision.crops import CARD_WH_MM, DIE_MM, Pyramid
+from vision.crops import CARD_WH_MM, DIE_MM, Pyramid, sizes_of
 from vision.dice import DiceReader
 from vision.finder import find_leads
 from vision.networks import Network
@@ -57,7 +57,7 @@ class ScaleSearch:
             votes.append(np.column_stack([places, sizes * 0.7, sizes / DIE_MM, weights, 0 * sizes]))
         if len(leads.corners):
             chances, frames = self._cards.glance(pyramid, leads.corners)
-            scales = np.sqrt(np.abs(np.linalg.det(frames[:, :, :2])) / np.prod(CARD_WH_MM))
+            scales = sizes_of(frames) / np.sqrt(np.prod(CARD_WH_MM))
             weights = chances**3 * leads.corner_scores
             middles, is_card = frames @ (0.5, 0.5, 1), weights > 0.25
             votes.append(np.column_stack([middles, scales * 45, scales, weights, is_card]))

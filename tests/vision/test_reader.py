@@ -64,7 +64,7 @@ def test_two_identical_cards_are_two_cards(read, apart_mm):
 
 def test_a_fan_is_read_by_its_indices(read):
     fan = [LaidCard(card, 70 + 24 * n, 80, 6 * n) for n, card in enumerate(["AS", "6D", "3C"])]
-    assert sure_cards(read(*fan)) == {"AS": 1, "6D": 1, "3C": 1}
+    assert [card.card for card in read(*fan).cards] == ["AS", "6D", "3C"]
 
 
 def test_thirty_touching_dice_are_thirty(read):

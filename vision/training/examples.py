@@ -8,7 +8,7 @@ import numpy as np
 from numpy.random import Generator
 
 from vision.arrays import Array, Picture
-from vision.crops import CORNER, DIE_MM, INDEX_XY, Pyramid, apply, framed, turns
+from vision.crops import CORNER, DIE_MM, INDEX_XY, Pyramid, apply, framed, sizes_of, turns
 from vision.finder import find_leads
 from vision.networks import Network
 from vision.outputs import Corner, Kind
@@ -127,7 +127,7 @@ def _not_dice(rng: Generator, pyramid: Pyramid, scene: Scene, *, is_to_scale: bo
 def _cards_as_dice(rng: Generator, pyramid: Pyramid, scene: Scene) -> Array:
     """From afar, an ace is very like a die that shows one."""
     cards = scene.corners[scene.showing > 0.9][::2]
-    sizes = np.sqrt(np.abs(np.linalg.det(cards[:, :, :2]))) * rng.uniform(0.75, 1.15, len(cards))
+    sizes = sizes_of(cards) * rng.uniform(0.75, 1.15, len(cards))
     return not_dice(rng, pyramid, np.column_stack([cards @ (0.5, 0.5, 1), sizes]), scene.dice, 2)
 
 
