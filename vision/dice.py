@@ -72,7 +72,7 @@ class DiceReader:
         centres, sizes = outlines[:, :2], outlines[:, 2:]
         is_whole = (np.minimum(centres, pyramid.size_wh - centres) > 0.3 * sizes).all(1)
         is_sure = is_whole & ~is_cocked & (chances.max(1) >= SURE)
-        is_sure &= scores[kept] >= _LEAST_FINDER_SCORE
+        is_sure &= (scores[kept] >= _LEAST_FINDER_SCORE) & (looks.chances[kept, _NOTHING] < 0.015)
         reaches = np.stack([centres - 0.6 * sizes, centres + 0.6 * sizes], 1)
         boxes = [box_around(reach, pyramid.size_wh) for reach in reaches]
         labs = body_colours(pyramid, outlines)

@@ -204,7 +204,8 @@ def _is_worth_another_look(watched: _Watched, zone_width_px: int) -> bool:
 
 def _sure_again(piece: Seen, look: Sequence[Seen]) -> Seen | None:
     for other in look:
-        is_there = math.dist(piece.centre_xy, other.centre_xy) < max(piece.box[2:]) / 4
+        # Nearer than the card that overlaps it can lie.
+        is_there = math.dist(piece.centre_xy, other.centre_xy) < max(piece.box[2:]) / 12
         if is_there and other.sure and _face(other) == _face(piece):
             return other
     return None

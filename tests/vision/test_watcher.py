@@ -4,7 +4,7 @@ import pytest
 
 from vision import quality
 from vision.mat_print import draw_mat
-from vision.reading import Reading, SeenDie
+from vision.reading import Reading, SeenCard, SeenDie
 from vision.watcher import Watcher
 from vision.zones import WHOLE_VIEW, Region, drawn_zones
 
@@ -84,6 +84,16 @@ def test_a_hand_moving_at_the_edge_does_not_hold_up_the_tray(zones, latest):
 def test_later_frames_give_a_doubtful_die_a_second_look(later, is_sure):
     ((_, (die,)),) = watch([table((300, 300))] * 8, [reading(sure=False), *later])
     assert (die.value, die.sure) == (4, is_sure)
+
+
+def test_a_doubtful_card_is_not_cleared_by_the_card_that_lies_on_it():
+    under, over = (
+        SeenCard(card="JOKER", sure=is_sure, confidence=0.9, box=(x, 20, 252, 352))
+        for x, is_sure in ((10, False), (82, True))
+    )
+    looks = [Reading(px_per_mm=4, cards=cards) for cards in ((under, over), (over,), (over,))]
+    ((_, cards),) = watch([table((300, 300))] * 8, looks)
+    assert cards == [under, over]
 
 
 def test_a_mat_printed_smaller_has_its_scale_measured_from_the_pieces():
