@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from threading import RLock
 
+from pi.table.jpeg import as_stored
 from pi.table.lessons import Lessons
 from vision.arrays import Picture
 from vision.mat import ZONES_MM, MatFinder
@@ -59,7 +60,7 @@ class Eyes:
             self._mat = MatFinder()
             self._drawn: tuple[tuple[int, ...], Sequence[Zone]] = ((), ())
             self.watcher = Watcher(
-                self.read, scale_is_steady=not self.is_slideshow, remembered=remembered
+                self._read_zone, scale_is_steady=not self.is_slideshow, remembered=remembered
             )
 
     @property
@@ -79,6 +80,12 @@ class Eyes:
         with self._lock:
             reading = self._read(bgr, px_per_mm, overhead=overhead)
         return with_examples(reading, bgr, self._lessons.examples)
+
+    def _read_zone(
+        self, bgr: Picture, px_per_mm: float | None = None, /, *, overhead: Overhead | None = None
+    ) -> Reading:
+        """While recording, the very pixels that a replay will see: a near doubt could tip."""
+        return self.read(as_stored(bgr) if self.on_frame else bgr, px_per_mm, overhead=overhead)
 
     def see(self, frame: Picture, time: float) -> list[Sighting]:
         with self._lock:

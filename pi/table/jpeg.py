@@ -5,6 +5,8 @@ import numpy as np
 
 from vision.arrays import Picture
 
+STILL_QUALITY = 92
+
 
 def encoded(picture: Picture, quality: int = 90, most_px: int | None = None) -> bytes:
     if most_px and (zoom := most_px / max(picture.shape)) < 1:
@@ -16,3 +18,8 @@ def encoded(picture: Picture, quality: int = 90, most_px: int | None = None) -> 
 
 def decoded(jpeg: bytes) -> Picture | None:
     return cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR) if jpeg else None
+
+
+def as_stored(picture: Picture) -> Picture:
+    """A still picture as it comes back from a recording."""
+    return cv2.imdecode(np.frombuffer(encoded(picture, STILL_QUALITY), np.uint8), cv2.IMREAD_COLOR)

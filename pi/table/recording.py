@@ -15,7 +15,7 @@ from hardware.panel import Press
 from pi.errors import TablesideError
 from pi.table.claims import Claim
 from pi.table.desk import PHOTO
-from pi.table.jpeg import encoded
+from pi.table.jpeg import STILL_QUALITY, encoded
 from vision.arrays import Picture
 from vision.settling import Motion
 from vision.zones import Zone
@@ -31,7 +31,7 @@ EVENTS, FRAMES = "events.jsonl", "frames.mjpeg"
 FORMAT = 1
 MOST_MEGABYTES = 500
 # A moving zone is never read, so a rough copy will do.
-_MOVING_PX, _MOVING_QUALITY, _STILL_QUALITY = 240, 50, 92
+_MOVING_PX, _MOVING_QUALITY = 240, 50
 
 
 class RecordingError(TablesideError):
@@ -98,12 +98,12 @@ class Recorder:
         # The last moving frame is also the first at rest, which only the next one can show.
         if earlier := self._moving.pop(zone.name, None):
             is_rough = motion is Motion.MOVING
-            size = (_MOVING_QUALITY, _MOVING_PX) if is_rough else (_STILL_QUALITY, None)
+            size = (_MOVING_QUALITY, _MOVING_PX) if is_rough else (STILL_QUALITY, None)
             self.note("frame", earlier[0], encoded(earlier[1], *size), zone=zone.name)
         if motion is Motion.MOVING:
             self._moving[zone.name] = time, zone.crop(frame)
         else:
-            jpeg = encoded(zone.crop(frame), _STILL_QUALITY) if motion is Motion.SETTLED else b""
+            jpeg = encoded(zone.crop(frame), STILL_QUALITY) if motion is Motion.SETTLED else b""
             self.note("frame", time, jpeg, zone=zone.name)
 
     def blind(self, time: float) -> None:
