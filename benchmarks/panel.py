@@ -18,6 +18,7 @@ from benchmarks.report import Report
 from hardware.panel import Panel, PanelSettings
 from hardware.panel.factory import mock_factory
 from pi.appliance import Appliance
+from pi.memory import shorten_collections
 from vision.reader import Reader
 from vision.render.table import RenderedTable, ThrownDie
 from web.server import Server
@@ -107,6 +108,7 @@ def measure(report: Report, game: str, data: Path) -> None:
             where = server.effective_port, updates, screen
             threading.Thread(target=listen, args=where, daemon=True).start()
         time.sleep(2)
+        shorten_collections()  # as the server does
         times = time_presses(appliance, panel, campaign)
         is_done.set()
         reading.join()

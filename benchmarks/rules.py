@@ -10,6 +10,7 @@ from benchmarks.fights import crowd, next_command
 from benchmarks.report import Report, milliseconds, p95
 from engine.position import Position
 from engine.registry import game_ids, load_game
+from pi.memory import shorten_collections
 
 COMBATANTS, FIGHTS, COMMANDS_A_FIGHT = 40, 25, 60
 
@@ -20,6 +21,7 @@ def main() -> None:
         start = Position.new(load_game(game))
         for command in crowd(game, COMBATANTS):
             start = start.apply(command, random).position
+        shorten_collections()  # as the server does
         times: dict[str, list[float]] = defaultdict(list)
         for _ in range(FIGHTS):
             position = start

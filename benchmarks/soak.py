@@ -3,6 +3,7 @@
 python -m benchmarks.soak [HOURS]
 """
 
+import ctypes
 import gc
 import sys
 import time
@@ -24,10 +25,13 @@ from hardware.camera import Frame
 from hardware.errors import CameraAbsent
 from hardware.panel import PanelSettings, open_panel
 from pi.appliance import Appliance
+from pi.demo.cutouts import cutout_of
+from pi.demo.hand import hand_cutout
 from pi.demo.stage import Stage
 from pi.store.shelf import Shelf
 from pi.table.asks import zone_for
 from vision.mat import ZONES_MM
+from vision.render import table
 from web.server import Server
 
 COMMANDS_AN_HOUR, COMMANDS_A_FIGHT, COMMANDS_AN_OUTAGE = 240, 60, 110
@@ -140,7 +144,11 @@ class Night:
         while self.screens:
             self.screens.pop().close()
         time.sleep(2.5)
+        # The table's pictures are rendered in this process, and their sprites are not the server's.
+        for cache in (cutout_of, hand_cutout, table._card_sprite, table._die_sprite):
+            cache.cache_clear()
         gc.collect()
+        ctypes.CDLL(None).malloc_trim(0)
         files = len(list(Path("/proc/self/fd").iterdir()))
         return process_status("self", "VmRSS") / 1024, active_count(), files
 
@@ -175,7 +183,7 @@ def main(hours: int = 8) -> None:
     report.at_least("of them, read by the camera", night.readings, 20 * hours)
     report.note("screens that came and went", night.visits)
     report.at_most(f"of {night.outages} camera failures, unreported", night.unreported, 0)
-    # The first half fills the caches, the renderer's among them.
+    # The first half fills the caches.
     growth = [last - middle for middle, last in zip(held[hours // 2 - 1], held[-1], strict=True)]
     report.at_most("growth over the second half: memory", growth[0], 10, "MB")
     report.at_most("growth over the second half: threads", growth[1], 0)

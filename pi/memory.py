@@ -1,6 +1,7 @@
-"""Keeps glibc from holding on to the memory of frames that have been freed."""
+"""Keeps freed frames from staying resident, and the garbage collector from delaying a press."""
 
 import ctypes
+import gc
 import platform
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,6 +13,12 @@ _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8
 def share_one_heap() -> None:
     """Call before any thread starts, or each gets a heap of its own, and keeps a frame in it."""
     _tune(_M_ARENA_MAX, 1)
+
+
+def shorten_collections() -> None:
+    """Call once all is loaded. A full collection would otherwise walk every imported module."""
+    gc.freeze()
+    gc.set_threshold(10_000)
 
 
 @contextmanager

@@ -1,6 +1,5 @@
 """What `serve` and `demo` share: listening, saying where, and stopping cleanly."""
 
-import gc
 import logging
 import signal
 from collections.abc import Callable
@@ -10,6 +9,7 @@ import click
 
 from pi.appliance import Appliance
 from pi.install.service import notify
+from pi.memory import shorten_collections
 from web.server import Server
 
 _EVERY_ADDRESS = ("0.0.0.0", "::")
@@ -27,5 +27,5 @@ def serve_until_stopped(
         if host in _EVERY_ADDRESS:
             click.echo("Other devices: tap Join on the scoreboard for the address and its QR code.")
         notify("READY=1")
-        gc.freeze()  # a full collection would walk every imported module, and delay a press
+        shorten_collections()
         server.run()
