@@ -37,6 +37,7 @@ from web.errors import WebError
 from web.protocols import Entry, Moment
 
 MOST_ZONES, MOST_ZONE_PX, MOST_JPEG_BYTES = 5, 8192, 20 * 2**20
+_DAMAGE = (LookupError, TypeError, ValueError, ArithmeticError, OSError, EngineError, cv2.error)
 _MOVES = ("command", "press", "tap", "read_again")
 
 
@@ -65,7 +66,7 @@ def replay(folder: Path, read: Read) -> Replayed:
                 Entry.model_validate(event["entry"]) for event in events if "entry" in event
             ]
             player.play(events, outcomes)
-        except (LookupError, TypeError, ValueError, ArithmeticError, cv2.error) as error:
+        except _DAMAGE as error:
             cause = str(error).partition("\n")[0]
             raise RecordingError(f"{folder / EVENTS} is damaged: {cause}") from error
     times = [event["time"] for event in events if event["time"]] or [0]
