@@ -25,7 +25,7 @@ from hardware.camera import Frame
 from hardware.errors import CameraAbsent
 from hardware.panel import PanelSettings, open_panel
 from pi.appliance import Appliance
-from pi.demo.cutouts import cutout_of
+from pi.demo import cutouts
 from pi.demo.hand import hand_cutout
 from pi.demo.stage import Stage
 from pi.store.shelf import Shelf
@@ -145,7 +145,7 @@ class Night:
             self.screens.pop().close()
         time.sleep(2.5)
         # The table's pictures are rendered in this process, and their sprites are not the server's.
-        for cache in (cutout_of, hand_cutout, table._card_sprite, table._die_sprite):
+        for cache in (cutouts._cutout, hand_cutout, table._card_sprite, table._die_sprite):
             cache.cache_clear()
         gc.collect()
         ctypes.CDLL(None).malloc_trim(0)

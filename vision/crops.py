@@ -85,7 +85,8 @@ class Pyramid:
 
 def sizes_of(frames: Array) -> Array:
     """The side of a square with each frame's area."""
-    return np.sqrt(np.abs(frames[:, 0, 0] * frames[:, 1, 1] - frames[:, 0, 1] * frames[:, 1, 0]))
+    areas = frames[:, 0, 0] * frames[:, 1, 1] - frames[:, 0, 1] * frames[:, 1, 0]
+    return np.asarray(np.sqrt(np.abs(areas)))
 
 
 def turns(angles: Array) -> Array:

@@ -18,7 +18,7 @@ FRAME_GAP_S = 0.5
 
 # On a logarithmic scale a change of light adds the same amount to dark and pale things. The
 # offset keeps the noise in black from counting. One step is about 1.6%.
-_LOGARITHM = np.round(64 * np.log1p(np.arange(256) / 24)).astype(np.uint8)
+_LOGARITHM = np.round(64 * np.log1p(np.arange(256) / 48)).astype(np.uint8)
 _LEAST_STEP, _MOST_STEP = 8, 20
 
 

@@ -31,7 +31,7 @@ cv2.imwrite("card.png", RenderedTable((640, 640)).draw([LaidCard("4H", 80, 80)])
     echo "ok: read and demo, installed from $1"
 }
 
-play make --directory "$checkout" demo
+play env --unset MAKEFLAGS make --directory "$checkout" demo
 echo "ok: make demo"
 
 "$checkout/.venv/bin/pip" wheel --quiet --disable-pip-version-check --no-deps --wheel-dir . "$checkout"

@@ -44,6 +44,13 @@ def test_a_zone_is_read_once_two_frames_after_it_stops():
     assert [time for time, _ in watch(rolling + rolling[-1:] * 10)] == [0.7]
 
 
+def test_grain_in_black_ink_is_not_motion():
+    rng, still = np.random.default_rng(0), np.full((*SIZE_WH[::-1], 3), 200.0)
+    still[200:400, 200:400] = 10
+    frames = (still + rng.normal(0, 5, still.shape) for _ in range(8))
+    assert len(watch(frame.clip(0, 255).astype(np.uint8) for frame in frames)) == 1
+
+
 def test_flicker_bands_exposure_and_noise_are_not_motion():
     rng, still = np.random.default_rng(0), table((300, 300)).astype(np.float32)
     rows = np.arange(SIZE_WH[1], dtype=np.float32)[:, None, None]
