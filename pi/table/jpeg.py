@@ -22,4 +22,4 @@ def decoded(jpeg: bytes) -> Picture | None:
 
 def as_stored(picture: Picture) -> Picture:
     """A still picture as it comes back from a recording."""
-    return cv2.imdecode(np.frombuffer(encoded(picture, STILL_QUALITY), np.uint8), cv2.IMREAD_COLOR)
+    return np.asarray(decoded(encoded(picture, STILL_QUALITY)))

@@ -175,13 +175,17 @@ class _Player:
                     self._show(list(run), time)
                     continue
                 for event in run:
-                    # Other weights may want a second look at a frame that was only recorded once.
-                    for _ in range(MOST_LOOKS * (event["is"] in _MOVES)):
-                        if self._eyes.watcher.is_looking_again:
-                            self._show([], time)
-                            self._follow(time)
+                    if event["is"] in _MOVES:
+                        self._finish_looking(time)
                     self._act(event, time)
             self._follow(time)
+
+    def _finish_looking(self, time: float) -> None:
+        """Other weights may want a second look at a frame that was only recorded once."""
+        for _ in range(MOST_LOOKS):
+            if self._eyes.watcher.is_looking_again:
+                self._show([], time)
+                self._follow(time)
 
     def _follow(self, time: float) -> None:
         self._desk.follow(self.game if self.game.id else None, time)
