@@ -1,5 +1,6 @@
 """The part of a game's state that every game has."""
 
+from collections.abc import Iterable
 from typing import Any, Generic, TypeVar
 
 from pydantic import Field
@@ -61,6 +62,10 @@ class State(Model, Generic[CharacterT, HouseRulesT]):
         if who not in self.characters:
             raise IllegalCommandError(f"There is no character “{who}”.")
         return self.characters[who]
+
+    def named(self, ids: Iterable[str]) -> list[CharacterT]:
+        """Each once, however often it is named."""
+        return [self.character(who) for who in dict.fromkeys(ids)]
 
     def seated_at(self, seat: int) -> CharacterT | None:
         return next((each for each in self.characters.values() if each.seat == seat), None)

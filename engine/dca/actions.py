@@ -104,7 +104,7 @@ def names(fighters: list[Fighter]) -> str:
 
 def chosen(state: DcaState, who: tuple[str, ...]) -> list[Fighter]:
     """The characters named, or else the party."""
-    fighters = [state.character(each) for each in dict.fromkeys(who)] or state.party
+    fighters = state.named(who) or state.party
     if not fighters:
         raise IllegalCommandError("Add the player characters first.")
     return fighters
@@ -112,7 +112,7 @@ def chosen(state: DcaState, who: tuple[str, ...]) -> list[Fighter]:
 
 def _targets(state: DcaState, actor: Fighter, declared: Opposition) -> list[Fighter]:
     named = declared.targets or tuple(each.who for each in declared.counters)
-    targets = [state.character(who) for who in dict.fromkeys(named)]
+    targets = state.named(named)
     for target in targets:
         if target is actor:
             raise IllegalCommandError(f"{actor.name} cannot be their own target.")
@@ -233,7 +233,7 @@ def counter(step: DcaStep, command: Counter) -> None:
 @handlers
 def modify(step: DcaStep, command: Modify) -> None:
     state = step.state
-    task = state.agenda[0] if state.agenda else None
+    task = state.task
     if not isinstance(task, Confrontation | Check):
         raise IllegalCommandError("No confrontation or check is under way.")
     contenders = (

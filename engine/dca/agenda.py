@@ -53,7 +53,7 @@ def cancel(step: DcaStep, command: Cancel) -> None:
 
 
 def prompts(state: DcaState) -> list[Prompt]:
-    match state.agenda[0] if state.agenda else None:
+    match state.task:
         case Confrontation() as task:
             asked = confrontations.prompts(state, task)
             if not asked and (shield := scoring.shield_prompt(state, task)):
@@ -76,7 +76,7 @@ def answer(step: DcaStep, prompt: Prompt, given: Answer) -> None:
     if prompt.is_offer and state.aftermath:
         consequences.answer(step, state.aftermath, prompt, given)
         return
-    match state.agenda[0] if state.agenda else None:
+    match state.task:
         case Confrontation() as task if prompt.wanted:
             confrontations.answer(step, task, prompt, given)
         case Confrontation() as task:

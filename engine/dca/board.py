@@ -8,9 +8,10 @@ from engine.dca.odds import odds_note
 from engine.dca.state import DcaState
 from engine.dca.tasks import Check, Checker, Confrontation, Piece, Side, Single
 from engine.dca.turns import initiative, is_ready, order, queue_of_turns
-from engine.dca.words import ADVANTAGE, HEALTH_LABELS, counted, spoken
+from engine.dca.words import ADVANTAGE, HEALTH_LABELS, spoken
 from engine.explanations import Audience
 from engine.models import Frozen
+from engine.phrases import counted
 
 UNSEEN = "Someone unseen"
 
@@ -159,7 +160,7 @@ def _tags(fighter: Fighter, is_gm: bool) -> list[str]:
 
 
 def _contest(state: DcaState, is_gm: bool) -> Contest | None:
-    first = state.agenda[0] if state.agenda else None
+    first = state.task
     task = first if isinstance(first, Confrontation | Check) else state.last
     is_open = task is first
     if isinstance(task, Confrontation):

@@ -15,7 +15,6 @@ from engine.models import Id, Name
 from engine.prompts import Command
 
 DREAD = Condition(label="dread", advantages=-1, until="scene", on_checks=True)
-_MOST_CURSES = 20
 
 
 class CallCheck(Command):
@@ -148,8 +147,7 @@ def _fail(step: DcaStep, task: Check, fighter: Fighter, *, is_critical: bool) ->
         case "shake_off":
             return "is still controlled: the GM plays this turn"
         case "curse":
-            curse = Curse(value=task.difficulty.start, cards=task.difficulty.limit)
-            fighter.curses = [*fighter.curses, curse][:_MOST_CURSES]
+            fighter.curse(Curse(value=task.difficulty.start, cards=task.difficulty.limit))
             return "is cursed: one random injury at the end of each Round"
         case "possess":
             spirit.possess(step, fighter, task.amount)

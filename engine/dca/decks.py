@@ -4,7 +4,8 @@ from functools import cache
 
 from engine.dca.state import DcaState, DcaStep
 from engine.dca.tasks import JOKER_COLOUR, Piece
-from engine.dca.words import SUIT_OF_CARD, SUITS, Medium, Suit, counted
+from engine.dca.words import SUIT_OF_CARD, SUITS, Medium, Suit
+from engine.phrases import counted
 from engine.pieces import JOKER, RANKS, Die
 from engine.prompts import Answer, Wanted
 

@@ -14,6 +14,7 @@ from engine.state import Character
 # From this level, a possessing demon shows, and takes the character over.
 OPEN_POSSESSION = 3
 _MOST_LISTED = 20
+GearTag = Literal["blunt", "ripped"]
 
 
 class Body(Model):
@@ -71,7 +72,7 @@ class Fighter(Character[DcaSheet]):
     dropped: list[str] = []
     confiscated: list[str] = []
     # What a Strong attack does to an NPC.
-    gear_tags: list[Literal["blunt", "ripped"]] = []
+    gear_tags: list[GearTag] = []
     present: bool = True
     friendly: bool = False
     # Knocks out instead of leaving to bleed.
@@ -164,6 +165,9 @@ class Fighter(Character[DcaSheet]):
 
     def poison(self, rating: int) -> None:
         self.poisons = sorted([*self.poisons, rating], reverse=True)[:_MOST_LISTED]
+
+    def curse(self, curse: Curse) -> None:
+        self.curses = [*self.curses, curse][:_MOST_LISTED]
 
     def wear(self, item: str, points: int) -> int:
         """Adds deterioration, or takes it away, and returns the item's total."""

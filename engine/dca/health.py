@@ -5,7 +5,8 @@ from engine.dca.gear import Weapon
 from engine.dca.state import DcaStep, tell
 from engine.dca.tasks import Flip, Harm, Term
 from engine.dca.values import as_sum
-from engine.dca.words import HEALTH_LABELS, HealthState, Location, counted, spoken
+from engine.dca.words import HEALTH_LABELS, HealthState, Location, spoken
+from engine.phrases import counted
 
 MOST_INJURIES = 20
 MOST_DAMAGE = 999

@@ -12,9 +12,10 @@ from engine.dca.sides import Effort, skill_side
 from engine.dca.state import DcaStep, begin, handlers, tell
 from engine.dca.tasks import Confrontation, Side, Term
 from engine.dca.turns import begin_turn
-from engine.dca.words import HEALTH_LABELS, LIMBS, Location, counted, spoken
+from engine.dca.words import HEALTH_LABELS, LIMBS, Location, spoken
 from engine.errors import IllegalCommandError
 from engine.models import Id
+from engine.phrases import counted
 from engine.prompts import Command
 
 _NIGHTS_FOR_AN_INJURY = 7

@@ -12,9 +12,10 @@ from engine.dca.decks import DECK, FACES, has_hand
 from engine.dca.sides import Blow, attacking_side, usual_weapon
 from engine.dca.state import DcaState, DcaStep, handlers
 from engine.dca.tasks import Confrontation, Piece, Side
-from engine.dca.words import counted, number
+from engine.dca.words import number
 from engine.errors import IllegalCommandError
 from engine.models import Id
+from engine.phrases import counted, percent
 from engine.prompts import Command
 
 _VALUES = {card: Piece(card=card).value for card in DECK}
@@ -127,12 +128,3 @@ def _totals(cards: int, pile: Pile) -> Counter[int]:
                 for total, count in ways[taken - 1].items():
                     ways[taken][total + value] += count
     return ways[cards]
-
-
-def percent(chance: Fraction) -> str:
-    """Never rounds a doubt to a certainty."""
-    if chance in (0, 1):
-        return f"{chance * 100}%"
-    return (
-        "under 1%" if chance < 0.005 else "over 99%" if chance >= 0.995 else f"{float(chance):.0%}"
-    )

@@ -21,9 +21,10 @@ from engine.dca.sheet import MOST_ITEMS
 from engine.dca.sides import Advantages
 from engine.dca.state import DcaStep, handlers, tell
 from engine.dca.strikes import deteriorate
-from engine.dca.words import FULL_HAND, HealthState, Location, counted, spoken
+from engine.dca.words import FULL_HAND, HealthState, Location, spoken
 from engine.errors import IllegalCommandError, InvalidCommandError
 from engine.models import Id, Name, slug
+from engine.phrases import counted, spoken_value
 from engine.prompts import Command
 
 _SOUL = {
@@ -135,7 +136,7 @@ class Shuffle(Command):
 def overrule(step: DcaStep, command: Overrule) -> None:
     fighter = step.state.character(command.who)
     for field, value in command.model_dump(exclude={"do", "who"}, exclude_none=True).items():
-        shown = ("yes" if value else "no") if isinstance(value, bool) else spoken(str(value))
+        shown = spoken_value(value)
         step.note(f"The GM overrules {fighter.name}'s {spoken(field)}: {shown}.", secret=True)
         if field == "damage":
             fighter.body.damage = value
@@ -185,7 +186,7 @@ def afflict(step: DcaStep, command: Afflict) -> None:
         _note(step, fighter, f"Poison {command.poison}")
     if command.cursed and not fighter.curses:
         # As strong as a Native priest's.
-        fighter.curses.append(Curse(value=5, cards=1))
+        fighter.curse(Curse(value=5, cards=1))
         _note(step, fighter, "a curse")
     if command.advantages:
         fighter.suffer(

@@ -70,7 +70,7 @@ def use(step: DcaStep, command: Use) -> None:
         known = ", ".join(caster.powers) or "none"
         raise IllegalCommandError(f"{caster.name} does not know “{command.power}”. Known: {known}.")
     power = POWERS[command.power]
-    targets = [state.character(who) for who in dict.fromkeys(command.targets)]
+    targets = state.named(command.targets)
     allowed = {"none": (0,), "one": (1,), "optional": (0, 1), "many": (len(targets),)}
     if len(targets) not in allowed[power.target]:
         wants = "no target" if power.target == "none" else "one target"

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 from engine.dca.state import DcaState, DcaStep, tell
 from engine.dca.tasks import Confrontation, Side
-from engine.dca.words import Level, counted, level_of, number
+from engine.dca.words import Level, level_of, number
+from engine.phrases import counted
 from engine.prompts import Answer, Choice, Prompt
 
 

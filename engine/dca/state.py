@@ -62,8 +62,13 @@ class DcaState(State[Fighter, DcaHouseRules]):
         ]
 
     @property
+    def task(self) -> Task | None:
+        """The one under way."""
+        return self.agenda[0] if self.agenda else None
+
+    @property
     def confrontation(self) -> Confrontation | None:
-        task = self.agenda[0] if self.agenda else None
+        task = self.task
         return task if isinstance(task, Confrontation) else None
 
     def fighter(self, who: str | None) -> Fighter | None:

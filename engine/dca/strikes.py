@@ -1,7 +1,7 @@
 """What an attack does: damage, what weapons and abilities add, and the wear on gear."""
 
 from engine.dca import checks
-from engine.dca.fighter import Fighter
+from engine.dca.fighter import Fighter, GearTag
 from engine.dca.gear import UNARMED, Weapon
 from engine.dca.health import harm_to, inflict
 from engine.dca.scoring import Win
@@ -127,6 +127,7 @@ def _batter(step: DcaStep, task: Confrontation, target: Fighter, strike: Strike)
 
 
 def _tag(step: DcaStep, npc: Fighter, *, is_weapon: bool) -> None:
-    if (tag := "blunt" if is_weapon else "ripped") not in npc.gear_tags:
-        npc.gear_tags.append("blunt" if is_weapon else "ripped")
+    tag: GearTag = "blunt" if is_weapon else "ripped"
+    if tag not in npc.gear_tags:
+        npc.gear_tags.append(tag)
     tell(step, f"Strong attack: {npc.name} is {tag}.", npc.id)

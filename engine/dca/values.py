@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from engine.dca.fighter import OPEN_POSSESSION, Fighter
 from engine.dca.state import DcaState, DcaStep, tell
 from engine.dca.tasks import Contender, Term
-from engine.dca.words import ADVANTAGE, Intent, Skill, counted, number
+from engine.dca.words import ADVANTAGE, Intent, Skill, number
+from engine.phrases import counted
 
 COMPETENT_ONLY = "An NPC's injuries hinder only its Competent Skill."
 

@@ -88,9 +88,5 @@ def spoken(keyword: str) -> str:
     return keyword.replace("_", " ")
 
 
-def counted(count: int, one: str, many: str = "") -> str:
-    return f"{count} {one if count == 1 else many or one + 's'}"
-
-
 def number(value: int) -> str:
     return str(value).replace("-", "−")

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from typing import Literal
 
+from pydantic import Field
+
 from engine.models import Frozen, Model
 from engine.scion.combatant import Body
 from engine.scion.dice import UNTRAINED_DIFFICULTY, Term, count_successes, total
@@ -28,7 +30,7 @@ class Roll(Model):
     least: int = 0
     # The Storyteller's own number of dice, in place of the sum.
     overruled: int | None = None
-    bonus: list[Term] = []
+    bonus: list[Term] = Field(default_factory=list)
     is_epic: bool = False
     tens_double: bool = False
     # Damage and Virtue rolls are not actions: they cannot botch, and no points improve them.
@@ -36,7 +38,7 @@ class Roll(Model):
     untrained: bool = False
     difficulty: int | None = None
     # Everyone whose Join Battle this roll decides.
-    members: list[str] = []
+    members: list[str] = Field(default_factory=list)
     optional: bool = False
     secret: bool = False
 
@@ -47,7 +49,7 @@ class Roll(Model):
     willpower: Literal["success", "channel"] | None = None
     deed: bool = False
 
-    faces: list[int] = []
+    faces: list[int] = Field(default_factory=list)
     # A typed count of successes, for all the dice not yet in `faces`.
     counted: int | None = None
     called_botch: bool = False
@@ -73,6 +75,11 @@ class Roll(Model):
     @property
     def is_begun(self) -> bool:
         return bool(self.faces) or self.counted is not None or self.declined
+
+    @property
+    def takes_extras(self) -> bool:
+        """A stunt, Willpower or the situation can still be added."""
+        return self.is_action and not (self.is_begun or self.rerolled)
 
     @property
     def on_dice(self) -> int:
@@ -111,8 +118,8 @@ class Strike(Model):
     defence: Defence = "best"
     ranged: bool = False
     unexpected: bool = False
-    dv_terms: list[Term] = []
-    difficulty: list[Term] = []
+    dv_terms: list[Term] = Field(default_factory=list)
+    difficulty: list[Term] = Field(default_factory=list)
     # Follows the target's DV until the dice are in, and is then fixed.
     needs: int | None = None
     can_boost: bool = True
@@ -152,6 +159,10 @@ class Strike(Model):
     @property
     def raw_dice(self) -> int:
         return max(0, total(self.raw) + self.threshold)
+
+    @property
+    def has_fresh_levels(self) -> bool:
+        return self.stage == "landed" and self.levels is not None and not self.sealed
 
     @property
     def awaits_manoeuvre(self) -> bool:

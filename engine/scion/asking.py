@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from engine.phrases import percent
 from engine.scion.actions import Action, Roll, Strike
 from engine.scion.defence import hardness_against, needs_of, soak_terms
 from engine.scion.dice import total
@@ -56,13 +57,6 @@ def strike_odds(state: ScionState, roll: Roll, strike: Strike) -> tuple[float, f
             if successes >= needs and (dice := base + successes - needs) > hardness:
                 levels += chance * expected_levels(dice, bonus=strike.epic_strength, soak=soak)
     return chance_to_reach(needs, totals), levels
-
-
-def percent(chance: float) -> str:
-    """Never rounds a real chance to 0%, nor a real risk to 100%."""
-    if 0 < chance < 0.005:
-        return "<1%"
-    return ">99%" if 0.995 <= chance < 1 - 1e-12 else f"{chance:.0%}"
 
 
 def _odds_note(state: ScionState, roll: Roll, strikes: list[Strike]) -> str:

@@ -1,4 +1,4 @@
-"""Declares attacks: one, two at once, or a group's volley."""
+"""Declares a character's attack, or two at once."""
 
 from engine.errors import IllegalCommandError
 from engine.game import Handlers
@@ -171,11 +171,14 @@ def _check(command: Attack, who: Combatant, weapon: Weapon, target: Combatant) -
             raise IllegalCommandError(reason)
 
 
-def declare(step: ScionStep, command: Attack, action: Action, target: Combatant) -> None:
-    """Adds one character's attack to `action`, and spends their turn."""
+def declare(step: ScionStep, command: Attack, action: Action, target: Combatant) -> bool:
+    """Adds one character's attack to `action`, and spends their turn.
+
+    One who has no dice for a volley is left as they were, and False is returned.
+    """
     state, who = step.state, step.state.character(command.who)
     check_turn(state, who)
-    more = do_diceless(who, command.beside)
+    body, more = who.body, do_diceless(who, command.beside)
     blows = [(who.weapon(command.weapon), target)]
     if command.twice or command.feint or command.second_target or command.second_weapon:
         weapon = who.weapon(command.second_weapon or blows[0][0].name)
@@ -192,6 +195,9 @@ def declare(step: ScionStep, command: Attack, action: Action, target: Combatant)
 
     # Two attacks share one roll, of the lesser pool.
     roll = min((roll for roll, _ in plans), key=lambda each: total(each.terms))
+    if action.is_volley and not roll.pool:
+        who.body = body
+        return False
     add_extras(step, roll, command)
     if not action.is_volley:
         announce_pool(step, roll, needs_dice=True)
@@ -214,6 +220,7 @@ def declare(step: ScionStep, command: Attack, action: Action, target: Combatant)
     if target.body.flying and not (who.body.flying or strikes[0].ranged or action.is_volley):
         text = f"{target.name} is flying: a close attack must wait, on Guard, for a swoop."
         step.say(text, kind="reminder")
+    return True
 
 
 def _press_home(command: Attack, first: Strike, second: Strike) -> None:

@@ -161,7 +161,7 @@ def _vitals(state: ScionState, who: Combatant) -> Vitals:
         dv_penalty=dv_penalty(who, state.tick),
         soak={kind: natural_soak(who, kind) + armour_soak(who, kind) for kind in _KINDS},
         hardness=max(sheet.hardness, who.body.hardness),
-        legend=(who.legend_points, sheet.legend**2),
+        legend=(who.legend_points, sheet.most_legend),
         willpower=(who.willpower_points, sheet.willpower),
         channels={name: (who.channels(name), dots) for name, dots in sheet.virtues.items() if dots},
         example=sheet.example,

@@ -19,7 +19,7 @@ handlers = Handlers()
 
 
 def _rollers(state: ScionState, named: Ids) -> list[Combatant]:
-    rollers = [state.character(who) for who in dict.fromkeys(named)] or state.party
+    rollers = state.named(named) or state.party
     if not rollers:
         raise IllegalCommandError("There is nobody to roll.")
     for who in rollers:

@@ -3,9 +3,10 @@
 from typing import NamedTuple
 
 from engine.errors import IllegalCommandError
+from engine.phrases import counted
 from engine.scion.combatant import Combatant, Turn
 from engine.scion.commands import Diceless, Rolled
-from engine.scion.dice import Term, counted
+from engine.scion.dice import Term
 from engine.scion.state import Assault, Battle, ScionState, ScionStep
 
 BESIDE_DICE = 2
@@ -166,10 +167,6 @@ def check_turn(state: ScionState, who: Combatant) -> None:
         )
 
 
-def beside_terms(action: Diceless | None) -> list[Term]:
-    return [Term(DICELESS[action].name, -BESIDE_DICE)] if action else []
-
-
 def do_diceless(who: Combatant, action: Diceless | None) -> list[Term]:
     """Carries out a diceless action. Returns what it costs a roll made beside it."""
     if action in ("dash", "jump") and who.body.prone:
@@ -182,7 +179,7 @@ def do_diceless(who: Combatant, action: Diceless | None) -> list[Term]:
         who.change(prone=False)
     if action == "draw":
         who.change(dropped=())
-    return beside_terms(action)
+    return [Term(DICELESS[action].name, -BESIDE_DICE)] if action else []
 
 
 def take_action(

@@ -136,7 +136,7 @@ class Combatant(Character[ScionSheet]):
 
     @property
     def legend_points(self) -> int:
-        return max(0, self.sheet.legend**2 - self.legend_spent)
+        return max(0, self.sheet.most_legend - self.legend_spent)
 
     @property
     def willpower_points(self) -> int:

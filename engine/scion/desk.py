@@ -4,8 +4,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+from engine.phrases import percent
 from engine.scion.actions import Defence, Roll
-from engine.scion.asking import open_rolls, percent, strike_odds
+from engine.scion.asking import open_rolls, strike_odds
 from engine.scion.attacks import plan, usual_target
 from engine.scion.clock import due_on, is_free
 from engine.scion.combatant import Combatant
@@ -64,8 +65,7 @@ class Desk:
 
     @property
     def fresh_rolls(self) -> list[Roll]:
-        """Those that a stunt, Willpower or the situation can still be added to."""
-        return [r for r in self.rolls if r.is_action and not (r.is_begun or r.rerolled)]
+        return [roll for roll in self.rolls if roll.takes_extras]
 
     @property
     def guards(self) -> list[Guard]:
@@ -86,7 +86,7 @@ class Desk:
     @property
     def has_fresh_damage(self) -> bool:
         strikes = (strike for action in amendable(self.state) for strike in action.strikes)
-        return any(s.stage == "landed" and s.levels is not None and not s.sealed for s in strikes)
+        return any(strike.has_fresh_levels for strike in strikes)
 
     @property
     def scene(self) -> Scene | None:

@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from engine.phrases import counted
+
 SUCCESS_FROM = 7
 UNTRAINED_DIFFICULTY = 2
 EPIC_SUCCESSES = (0, 1, 2, 4)
@@ -32,10 +34,6 @@ def half_up(number: int) -> int:
 
 def count_successes(faces: Sequence[int], *, tens_double: bool) -> int:
     return sum(face >= SUCCESS_FROM for face in faces) + (faces.count(10) if tens_double else 0)
-
-
-def counted(number: int, one: str, many: str = "") -> str:
-    return f"{number} {one if number == 1 else many or one + 's'}"
 
 
 def successes_count(number: int) -> str:

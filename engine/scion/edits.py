@@ -2,6 +2,7 @@
 
 from engine.errors import IllegalCommandError
 from engine.game import Handlers, validated
+from engine.phrases import spoken_value
 from engine.scion.combatant import Combatant, Condition, Turn
 from engine.scion.commands import Adjust, Give, Mark
 from engine.scion.health import Wounds
@@ -28,7 +29,7 @@ def adjust(step: ScionStep, command: Adjust) -> None:
             raise IllegalCommandError(f"{who.name} has only {boxes} health levels.")
         who.set_wounds(wounds)
     if command.legend is not None:
-        who.legend_spent = _spent(who, "Legend", who.sheet.legend**2, command.legend)
+        who.legend_spent = _spent(who, "Legend", who.sheet.most_legend, command.legend)
     if command.willpower is not None:
         who.willpower_spent = _spent(who, "Willpower", who.sheet.willpower, command.willpower)
     for field in changes.keys() & {"hardness", "prone", "flying", "dead"}:
@@ -44,12 +45,8 @@ def adjust(step: ScionStep, command: Adjust) -> None:
         who.away = command.away
     if command.seen:
         come_out(state, who)
-    listed = ", ".join(f"{field.replace('_', ' ')} {_said(n)}" for field, n in changes.items())
+    listed = ", ".join(f"{spoken_value(field)} {spoken_value(n)}" for field, n in changes.items())
     step.note(f"The Storyteller sets {who.name}: {listed}.", secret=who.npc)
-
-
-def _said(value: int) -> str:
-    return ("yes" if value else "no") if isinstance(value, bool) else str(value)
 
 
 def _spent(who: Combatant, trait: str, most: int, points: int) -> int:
@@ -108,7 +105,7 @@ def refit(who: Combatant) -> None:
     """Brings wounds and points within a sheet that has just been edited."""
     if not who.body.wounds.levels <= len(who.sheet.health) + 1:
         who.set_wounds(who.body.wounds)
-    who.legend_spent = min(who.legend_spent, who.sheet.legend**2)
+    who.legend_spent = min(who.legend_spent, who.sheet.most_legend)
     who.willpower_spent = min(who.willpower_spent, who.sheet.willpower)
 
 

@@ -54,7 +54,7 @@ def harm(step: ScionStep, command: Harm) -> None:
 @handlers
 def area_attack(step: ScionStep, command: AreaAttack) -> None:
     state = step.state
-    targets = [state.character(who) for who in dict.fromkeys(command.targets)] or state.party
+    targets = state.named(command.targets) or state.party
     if not targets:
         raise IllegalCommandError("There is nobody in the area.")
     begin(step, f"{command.name}: {successes_count(command.successes)}")

@@ -34,7 +34,7 @@ def _join_roll(state: ScionState, who: Combatant) -> Roll:
 @handlers
 def join_battle(step: ScionStep, command: JoinBattle) -> None:
     state = step.state
-    joiners = [state.character(who) for who in dict.fromkeys(command.who)]
+    joiners = state.named(command.who)
     for who in joiners:
         if not can_join(state, who):
             why = "has already joined the battle" if who.turn else "is in no state to fight"

@@ -4,11 +4,12 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from engine.models import slug
+from engine.phrases import counted
 from engine.prompts import Answer, Choice, Prompt
 from engine.scion.actions import Action, Roll, Strike
 from engine.scion.combatant import Combatant
 from engine.scion.defence import boost_of
-from engine.scion.dice import counted, total
+from engine.scion.dice import total
 from engine.scion.flow import amendable, can_amend_roll, judge_again, take_back
 from engine.scion.pools import add_deed, can_add_deed
 from engine.scion.powers import Power

@@ -3,10 +3,11 @@
 from collections.abc import Iterable
 
 from engine.errors import IllegalCommandError
+from engine.phrases import counted
 from engine.scion.actions import Roll
 from engine.scion.combatant import Combatant
 from engine.scion.commands import MOST_SITUATION_DICE, Extras
-from engine.scion.dice import Term, counted, spoken, total
+from engine.scion.dice import Term, spoken, total
 from engine.scion.state import ScionState, ScionStep
 from engine.scion.traits import SOCIAL, AbilityName, AttributeName, titled
 

@@ -4,11 +4,11 @@ from typing import Any
 
 from engine.errors import IllegalCommandError
 from engine.game import Game, Handlers
+from engine.phrases import counted
 from engine.roster import add_from_template, remove_character
 from engine.scion.clock import battle_of, begin
 from engine.scion.combatant import Body, Combatant
 from engine.scion.commands import EndBattle, NewScene, NewStory, Rest, SetLight
-from engine.scion.dice import counted
 from engine.scion.library import Foes, scenes, templates
 from engine.scion.powers import POWERS
 from engine.scion.state import ScionState, ScionStep
@@ -66,7 +66,7 @@ def rest(step: ScionStep, command: Rest) -> None:
     state = step.state
     if state.battle:
         raise IllegalCommandError("End the battle before anyone rests.")
-    named = [state.character(who) for who in dict.fromkeys(command.who)]
+    named = state.named(command.who)
     begin(step, f"{counted(command.hours, 'hour')} pass")
     for who in named or [each for each in state.characters.values() if not each.npc]:
         if who.body.wounds.levels and who.health not in ("dead", "broken"):

@@ -133,6 +133,10 @@ class ScionSheet(Sheet):
                 )
         return self
 
+    @property
+    def most_legend(self) -> int:
+        return self.legend**2
+
     def epic_bonus(self, attribute: AttributeName) -> int:
         if attribute in self.epic_successes:
             return self.epic_successes[attribute]

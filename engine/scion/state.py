@@ -106,9 +106,12 @@ class ScionState(State[Combatant, ScionRules]):
             return "an object"
         if who.is_down(tick):
             return who.health
-        if self.holder(who):
+        if who.body.held_by and self.holder(who):
             return "held in a clinch"
-        return next((each.name.lower() for each in who.body.conditions if each.disables), None)
+        for condition in who.body.conditions:
+            if condition.disables:
+                return condition.name.lower()
+        return None
 
 
 ScionStep = Step[ScionState]

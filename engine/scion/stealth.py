@@ -51,7 +51,7 @@ def come_out(state: ScionState, hider: Combatant) -> None:
 @handlers
 def sneak(step: ScionStep, command: Sneak) -> None:
     state, who = step.state, step.state.character(command.who)
-    hiders = [state.character(each) for each in dict.fromkeys((who.id, *command.others))]
+    hiders = state.named((who.id, *command.others))
     if any(each.hidden != who.hidden for each in hiders):
         raise IllegalCommandError("NPCs that the players know of hide apart from hidden ones.")
     title = f"{who.name} hides" if len(hiders) == 1 else f"{len(hiders)} hide"
@@ -72,7 +72,7 @@ def sneak(step: ScionStep, command: Sneak) -> None:
         action.rolls.append(roll)
         come_out(state, hider)
         take_action(step, hider, HIDE, beside=command.beside, quietly=hider is not who)
-    named = [state.character(each) for each in dict.fromkeys(command.against)]
+    named = state.named(command.against)
     for watcher in named or state.opponents(who):
         if watcher.id in action.chosen:
             continue

@@ -34,7 +34,7 @@ def finished_roll(state: ScionState, who: str) -> tuple[Action, Roll] | None:
 def modify(step: ScionStep, command: Modify) -> None:
     state, who = step.state, step.state.character(command.who)
     for roll in open_rolls(state):
-        if roll.who == who.id and roll.is_action and not (roll.is_begun or roll.rerolled):
+        if roll.who == who.id and roll.takes_extras:
             add_extras(step, roll, command)
             announce_pool(step, roll, needs_dice=True)
             return
@@ -102,7 +102,7 @@ def overrule(step: ScionStep, command: Overrule) -> None:
 def _overrule_levels(step: ScionStep, levels: int) -> None:
     for action in reversed(amendable(step.state)):
         for strike in reversed(action.strikes):
-            if strike.stage == "landed" and strike.levels is not None and not strike.sealed:
+            if strike.has_fresh_levels:
                 step.say(f"The Storyteller makes it {levels}, not {strike.levels}.", secret=True)
                 amend_strike(action, strike, {"levels": levels, "spared": False}, step)
                 return

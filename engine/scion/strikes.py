@@ -1,5 +1,6 @@
 """Takes a declared strike through the rest of an attack's steps: hit, damage, soak and effects."""
 
+from engine.phrases import counted
 from engine.scion import rulings
 from engine.scion.actions import Action, Roll, Strike
 from engine.scion.combatant import Combatant, Turn
@@ -10,7 +11,7 @@ from engine.scion.defence import (
     needs_terms,
     soak_terms,
 )
-from engine.scion.dice import Term, counted, spoken, successes_count, total
+from engine.scion.dice import Term, spoken, successes_count, total
 from engine.scion.pools import dice_count
 from engine.scion.powers import POWERS
 from engine.scion.riders import rider_of

@@ -4,6 +4,7 @@ from functools import partial
 
 from engine.errors import IllegalCommandError
 from engine.game import Handlers
+from engine.phrases import counted
 from engine.prompts import Answer, Choice, Prompt
 from engine.scion.actions import Action, Manoeuvre, Strike
 from engine.scion.attacks import attack_roll, weapon_strike
@@ -18,7 +19,6 @@ from engine.scion.clock import (
 )
 from engine.scion.combatant import Aim, Combatant
 from engine.scion.commands import Coordinate, Designate, Grapple, TakeAim
-from engine.scion.dice import counted
 from engine.scion.pools import add_extras, announce_pool, trait_roll
 from engine.scion.sheets import WEAPONS, Weapon
 from engine.scion.state import Ask, Assault, ScionState, ScionStep
@@ -60,7 +60,7 @@ def coordinate(step: ScionStep, command: Coordinate) -> None:
     announce_pool(step, roll, needs_dice=True)
     take_action(step, who, COORDINATE, beside=command.beside)
     side = [each.id for each in state.present if each.turn and each.is_foe == who.is_foe]
-    allies = [state.character(each) for each in dict.fromkeys(command.allies or [who.id, *side])]
+    allies = state.named(command.allies or [who.id, *side])
     state.actions.append(
         Action(
             purpose="coordinate",

@@ -1,10 +1,12 @@
 """Whose move it is, and the actions that take no dice."""
 
+from collections.abc import Iterator
 from functools import partial
 from typing import Literal
 
 from engine.errors import IllegalCommandError
 from engine.game import Handlers
+from engine.phrases import counted
 from engine.prompts import Answer, Choice, Prompt
 from engine.scion.attacks import attack, attack_roll, usual_target
 from engine.scion.clock import (
@@ -20,7 +22,6 @@ from engine.scion.clock import (
 )
 from engine.scion.combatant import Combatant
 from engine.scion.commands import Act, Attack, EndBattle, Grapple, SetTimer, Volley
-from engine.scion.dice import counted
 from engine.scion.scenes import end_battle
 from engine.scion.state import Ask, ScionState, ScionStep, Timer
 from engine.scion.stealth import can_see
@@ -110,11 +111,11 @@ def set_timer(step: ScionStep, command: SetTimer) -> None:
 def squads(state: ScionState) -> list[list[Combatant]]:
     """Those who are due, players first. A group's members take their turn together."""
     together: dict[object, list[Combatant]] = {}
+    holders = {who.body.held_by for who in state.characters.values()}
     for who in sorted(due_on(state, state.tick), key=lambda each: each.npc):
-        is_alone = not who.group or state.held(who)
-        together.setdefault(who.id if is_alone else (who.group, who.hidden, who.is_foe), []).append(
-            who
-        )
+        is_alone = not who.group or (who.id in holders and state.held(who))
+        squad = who.id if is_alone else (who.group, who.hidden, who.is_foe)
+        together.setdefault(squad, []).append(who)
     return list(together.values())
 
 
@@ -125,19 +126,20 @@ def squad_name(squad: list[Combatant]) -> str:
 def winners(state: ScionState) -> Literal["heroes", "foes"] | None:
     """The side left standing. Hidden NPCs do not count, or the answer would give them away."""
     fighters = [who for who in state.characters.values() if who.turn and not who.hidden]
-    due = {who.id for who in due_on(state, state.tick)}
-    sides = {who.is_foe for who in fighters if who.id in due or not who.is_down()}
+    sides = {who.is_foe for who in fighters if not who.is_down()}
+    if len(sides) < 2:  # one who has just fallen may still have a blow to strike
+        sides |= {who.is_foe for who in due_on(state, state.tick) if not who.hidden}
     if len(sides) != 1 or all(who.is_foe in sides for who in fighters):
         return None
     return "foes" if True in sides else "heroes"
 
 
-def turn_asks(state: ScionState) -> list[Ask]:
+def turn_asks(state: ScionState) -> Iterator[Ask]:
     battle = state.battle
     if battle is None:
-        return []
+        return
     stem = f"battle-{battle.number}.tick-{battle.tick}"
-    asks = [
+    yield from [
         Ask(
             Prompt(
                 id=f"{stem}.timer.{timer.name}",
@@ -161,7 +163,7 @@ def turn_asks(state: ScionState) -> list[Ask]:
             text="The last foe has fallen" if side == "heroes" else "The Band has fallen",
             choices=(Choice(id="end", label="End the battle"),),
         )
-        asks.append(Ask(prompt, lambda step, _: end_battle(step, EndBattle())))
+        yield Ask(prompt, lambda step, _: end_battle(step, EndBattle()))
     for squad in squads(state):
         prompt = Prompt(
             id=f"{stem}.{squad[0].id}",
@@ -169,8 +171,7 @@ def turn_asks(state: ScionState) -> list[Ask]:
             text=f"{squad_name(squad)}: choose an action",
             choices=(*_usual_move(state, squad), Choice(id="guard", label="Guard")),
         )
-        asks.append(Ask(prompt, partial(_take_turn, squad)))
-    return asks
+        yield Ask(prompt, partial(_take_turn, squad))
 
 
 def _usual_move(state: ScionState, squad: list[Combatant]) -> list[Choice]:

@@ -2,6 +2,7 @@
 
 from engine.errors import IllegalCommandError
 from engine.game import Handlers
+from engine.phrases import counted
 from engine.registry import load_game
 from engine.roster import add_from_template
 from engine.scion.actions import Action
@@ -9,7 +10,6 @@ from engine.scion.checks import verdict
 from engine.scion.clock import MISCELLANEOUS, begin, check_able, start_rolled, take_action
 from engine.scion.combatant import Combatant, Condition
 from engine.scion.commands import EndPower, UsePower
-from engine.scion.dice import counted
 from engine.scion.pools import add_extras, announce_pool
 from engine.scion.powers import POWERS, Power, Summons
 from engine.scion.riders import power_rolls

@@ -5,8 +5,8 @@ from itertools import cycle
 from engine.errors import IllegalCommandError
 from engine.game import Handlers
 from engine.scion.actions import Action
-from engine.scion.attacks import attack_roll, declare, last_target_of
-from engine.scion.clock import GUARD, begin, beside_terms, due_on, take_action
+from engine.scion.attacks import declare, last_target_of
+from engine.scion.clock import GUARD, begin, due_on, take_action
 from engine.scion.combatant import Combatant
 from engine.scion.commands import Attack, Volley
 from engine.scion.state import ScionState, ScionStep
@@ -32,7 +32,7 @@ def _target(
 @handlers
 def volley(step: ScionStep, command: Volley) -> None:
     state = step.state
-    shooters = [state.character(who) for who in dict.fromkeys(command.who)] or [
+    shooters = state.named(command.who) or [
         each for each in due_on(state, state.tick) if each.is_foe and not each.hidden
     ]
     if not shooters:
@@ -43,17 +43,15 @@ def volley(step: ScionStep, command: Volley) -> None:
     begin(step, f"Volley: {', '.join(groups)}")
     action = Action(purpose="attack", virtual=True, is_volley=True)
     named = cycle([state.character(target) for target in command.target])
-    opponents, more = state.opponents(shooters[0]), beside_terms(command.beside)
+    opponents = state.opponents(shooters[0])
     for number, who in enumerate(shooters):
         who.hidden = False
         target = next(named, None) or _target(state, who, opponents, number)
         weapon = who.weapon(command.weapon) if command.weapon else who.usual_weapon
-        if weapon and attack_roll(state, who, weapon, more).pool:
-            own = Attack(
-                who=who.id, weapon=weapon.name, fierce=command.fierce, beside=command.beside
-            )
-            declare(step, own, action, target)
-        else:
+        own = weapon and Attack(
+            who=who.id, weapon=weapon.name, fierce=command.fierce, beside=command.beside
+        )
+        if not (own and declare(step, own, action, target)):
             step.say(f"{who.name} cannot attack, and Guards.", secret=True)
             take_action(step, who, GUARD, quietly=True)
     state.actions.append(action)

@@ -6,7 +6,7 @@ import pytest
 
 from engine.dca.decks import DECK
 from engine.dca.game import GAME
-from engine.dca.odds import chance_with_cards, chance_with_dice, percent, pile_without
+from engine.dca.odds import chance_with_cards, chance_with_dice, pile_without
 from engine.position import Position
 
 VALUES = {card: 0 if card == "JOKER" else "A23456".index(card[0]) + 1 for card in DECK}
@@ -45,11 +45,6 @@ def test_dice_agree_with_enumeration(dice):
     for points in range(-1, 6 * dice + 2):
         enough = sum(total >= points for total in totals)
         assert chance_with_dice(points, dice) == Fraction(enough, len(totals))
-
-
-def test_a_doubt_is_never_rounded_to_a_certainty():
-    chances = [Fraction(n, 1000) for n in (0, 1, 500, 999, 1000)]
-    assert list(map(percent, chances)) == ["0%", "under 1%", "50%", "over 99%", "100%"]
 
 
 def test_the_gm_alone_sees_the_odds_which_count_the_cards_seen():

@@ -5,7 +5,7 @@ import icepool
 import pytest
 
 from engine.position import Position
-from engine.scion.asking import percent, strike_odds
+from engine.scion.asking import strike_odds
 from engine.scion.game import GAME
 from engine.scion.odds import botch_chance, chance_to_reach, expected_levels, total_chances
 
@@ -71,10 +71,3 @@ def test_a_whole_attack_agrees_with_icepool(pool):
     assert strike_odds(position.state, action.rolls[0], action.strikes[0]) == pytest.approx(
         expected
     )
-
-
-@pytest.mark.parametrize(
-    ("chance", "shown"), [(0, "0%"), (1e-9, "<1%"), (0.5, "50%"), (0.9999, ">99%"), (1, "100%")]
-)
-def test_a_slim_chance_is_not_shown_as_none(chance, shown):
-    assert percent(chance) == shown
