@@ -18,7 +18,7 @@ from benchmarks.report import Report
 from hardware.panel import Panel, PanelSettings
 from hardware.panel.factory import mock_factory
 from pi.appliance import Appliance
-from pi.memory import shorten_collections
+from pi.runtime import shorten_collections
 from vision.reader import Reader
 from vision.render.table import RenderedTable, ThrownDie
 from web.server import Server

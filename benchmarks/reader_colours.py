@@ -7,13 +7,14 @@ from collections import defaultdict
 from pathlib import Path
 from random import Random
 
+from benchmarks.material import PHOTOS
 from benchmarks.report import Report
 from vision.colour import Lab, Palette
 from vision.labels import Use, labelled_pictures
 from vision.pictures import load_picture
 from vision.reader import Reader
 
-POOLS = Path(__file__).parents[2] / "shared/photos/dice/pip-pools"
+POOLS = PHOTOS / "dice/pip-pools"
 CHOICES = 20
 
 

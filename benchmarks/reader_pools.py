@@ -13,6 +13,7 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
+from benchmarks.material import PHOTOS
 from benchmarks.report import Report
 from benchmarks.throws import scattered, scattered_dice, through_a_lens
 from vision.labels import labelled_pictures
@@ -27,7 +28,6 @@ from vision.render.lettering import packaged_fonts
 from vision.render.surfaces import felt
 from vision.render.table import RenderedTable, ThrownDie
 
-PHOTOS = Path(__file__).parents[2] / "shared/photos"
 TRAY_PX, TRAY_MM, SCALE = (800, 640), (15, 15, 185, 145), 4
 SHADOW = Shadow((5, 7), 5, 0.4)
 

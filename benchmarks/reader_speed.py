@@ -13,12 +13,12 @@ import cv2
 import numpy as np
 import onnxruntime
 
+from benchmarks.material import BASELINE
 from benchmarks.report import Report, milliseconds
 from benchmarks.throws import tables
 from vision.reader import Reader
 from vision.render.table import RenderedTable
 
-BASELINE = Path(__file__).parents[2] / "shared/bench/yolo11n-640-untrained.onnx"
 FRAMES, REPEATS = 12, 3
 
 

@@ -10,7 +10,7 @@ from benchmarks.fights import crowd, next_command
 from benchmarks.report import Report, milliseconds, p95
 from engine.position import Position
 from engine.registry import game_ids, load_game
-from pi.memory import shorten_collections
+from pi.runtime import shorten_collections
 
 COMBATANTS, FIGHTS, COMMANDS_A_FIGHT = 40, 25, 60
 

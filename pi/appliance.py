@@ -1,6 +1,5 @@
 """Wires the camera, the panel, the journal and the dashboard into one running table."""
 
-import sys
 from collections.abc import Callable, Iterable
 from contextlib import ExitStack
 from functools import cached_property
@@ -12,6 +11,7 @@ from flask import Blueprint, Flask
 from hardware.camera import Camera, FolderCamera
 from hardware.panel import Panel
 from pi.install.service import Watchdog, can_power_off, power_off
+from pi.runtime import take_short_turns
 from pi.store.pin import Pin
 from pi.store.shelf import Shelf
 from pi.table.feed import Feed
@@ -56,8 +56,7 @@ class Appliance:
         read: Read | None = None,
         demo_pages: Callable[[Table], Iterable[Blueprint]] | None = None,
     ) -> None:
-        # A press gives up the interpreter at each write, and would wait 5 ms to have it back.
-        sys.setswitchinterval(0.001)
+        take_short_turns()
         with ExitStack() as opened:
             for device in (panel, recorder):
                 if device:

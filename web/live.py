@@ -1,9 +1,9 @@
 """Server-sent events. Each change is drawn once for each feed, however many screens watch."""
 
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
-from itertools import chain
-from threading import Condition, Lock
+from threading import Event, Lock
 from typing import Any
 
 from flask import Flask, Response, current_app, request
@@ -31,6 +31,7 @@ class Feed:
 class _Stream:
     feed: Feed
     has_left: Callable[[], bool]
+    woken: Event = field(default_factory=Event)
 
 
 def _page(audience: Audience) -> dict[str, Any]:
@@ -46,8 +47,10 @@ class Live:
         # Rises at each change. A public event omits it: it would count the secret ones.
         self.version = 0
         self._app = app
-        self._changed = Condition()
-        self._streams: dict[Audience, list[_Stream]] = {"public": [], "gm": []}
+        self._lock = Lock()
+        self._painter = ThreadPoolExecutor(1, "painter")
+        # The GM's come first: that page has a finger waiting on it, and the most to lay out.
+        self._streams: dict[Audience, list[_Stream]] = {"gm": [], "public": []}
         self._feeds = {
             "state": Feed("public", lambda: scenes.state("public")),
             "scoreboard": Feed("public", lambda: _page("public")),
@@ -57,16 +60,16 @@ class Live:
         }
 
     def announce(self) -> None:
-        with self._changed:
+        with self._lock:
             self.version += 1
-            self._changed.notify_all()
+            if any(self._streams.values()):
+                self._painter.submit(self._draw_for_every_screen)
 
     def close(self) -> None:
         """Ends every stream."""
-        with self._changed:
-            for streams in self._streams.values():
-                streams.clear()
-            self._changed.notify_all()
+        with self._lock:
+            for audience in self._streams:
+                self._keep(audience, [])
 
     def drawn(self, name: str) -> dict[str, Any]:
         return self._refreshed(self._feeds[name]).drawn
@@ -90,37 +93,37 @@ class Live:
             return feed
 
     def _draw_for_every_screen(self) -> None:
-        """Before any is sent: fifty threads that are sending would slow the one still drawing."""
-        for feed in dict.fromkeys(each.feed for each in chain(*map(list, self._streams.values()))):
-            self._refreshed(feed)
+        """A stream sleeps until its feed is drawn: fifty waking threads would slow the drawing."""
+        for streams in self._streams.values():
+            try:
+                for stream in streams:
+                    self._refreshed(stream.feed)
+            finally:  # a stream whose feed cannot be drawn then meets the fault itself
+                for stream in streams:
+                    stream.woken.set()
+
+    def _keep(self, audience: Audience, staying: list[_Stream]) -> None:
+        before, self._streams[audience] = self._streams[audience], staying
+        for stream in set(before) - set(staying):
+            stream.woken.set()
 
     def _events(self, stream: _Stream, is_allowed: Callable[[], bool]) -> Iterator[bytes]:
-        feed = stream.feed
-        streams = self._streams[feed.audience]
-        with self._changed:
+        feed, audience, sent = stream.feed, stream.feed.audience, b""
+        with self._lock:
             # A reloaded page leaves its old stream behind; past the limit, the oldest goes too.
-            staying = [each for each in streams if not each.has_left()]
-            streams[:] = [*staying, stream][-MOST_STREAMS[feed.audience] :]
-            self._changed.notify_all()
-        sent, seen = b"", -1
-
-        def is_due() -> bool:
-            return self.version != seen or stream not in streams
-
+            staying = [each for each in self._streams[audience] if not each.has_left()]
+            self._keep(audience, [*staying, stream][-MOST_STREAMS[audience] :])
         try:
-            while stream in streams and is_allowed():
-                seen = self.version
-                self._draw_for_every_screen()
+            while stream in self._streams[audience] and is_allowed():
                 if (event := self._refreshed(feed).event) != sent:
                     yield (sent := event)
                 else:
                     yield b"event: beat\ndata:\n\n"
-                with self._changed:
-                    self._changed.wait_for(is_due, HEARTBEAT_S)
+                stream.woken.wait(HEARTBEAT_S)
+                stream.woken.clear()
         finally:
-            with self._changed:
-                if stream in streams:
-                    streams.remove(stream)
+            with self._lock:
+                self._keep(audience, [s for s in self._streams[audience] if s is not stream])
 
 
 def live() -> Live:

@@ -8,7 +8,7 @@ from hardware.errors import PanelError
 from hardware.panel import open_panel
 from pi.appliance import Appliance
 from pi.cli.serving import serve_until_stopped
-from pi.memory import share_one_heap
+from pi.runtime import share_one_heap
 from pi.settings import load_settings
 from pi.table.recording import MOST_MEGABYTES, Recorder
 from web.errors import WebError

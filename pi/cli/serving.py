@@ -9,7 +9,7 @@ import click
 
 from pi.appliance import Appliance
 from pi.install.service import notify
-from pi.memory import shorten_collections
+from pi.runtime import shorten_collections
 from web.server import Server
 
 _EVERY_ADDRESS = ("0.0.0.0", "::")

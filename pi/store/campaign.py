@@ -1,5 +1,6 @@
 """An open campaign: commands, undo, redo and corrections, each on disk before it shows."""
 
+from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing
 from datetime import datetime
@@ -36,6 +37,8 @@ class Campaign:
         self.crops = Crops(folder)
         self._random = random
         self._lock = RLock()
+        # The last few heads, so that an undo or a redo need not rebuild its position.
+        self._lately: deque[tuple[int, Position[Any]]] = deque(maxlen=4)
         self._journal = Journal(folder / JOURNAL, writable=True)
         try:
             header = self._journal.header()
@@ -150,6 +153,8 @@ class Campaign:
             self._journal.close()
 
     def _position_at(self, entry: int) -> Position[Any]:
+        if position := dict(self._lately).get(entry):
+            return position
         position = Position(self._game, self._journal.state_at(entry))
         try:
             _ = position.state
@@ -173,6 +178,7 @@ class Campaign:
 
     def _show(self, header: Header, position: Position[Any]) -> None:
         self._header = header
+        self._lately.append((header.head, position))
         self.name = header.name
         self.now = Moment(position, header.revision, header.head, can_redo=bool(header.redo))
 

@@ -12,6 +12,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
+from pydantic_core import to_json
+
 from engine.effects import Effect, Json, apply_effects
 from web.errors import ConflictError, StorageError
 from web.protocols import Entry
@@ -209,7 +211,7 @@ def _insert(db: sqlite3.Connection, record: Record) -> None:
             record.parent,
             record.undo_to,
             entry.model_dump_json(exclude_defaults=True),
-            json.dumps(record.effects, separators=(",", ":")),
+            to_json(record.effects).decode(),
         ),
     )
     # A branch that skips a multiple of the interval gets its snapshot all the same.
@@ -218,5 +220,5 @@ def _insert(db: sqlite3.Connection, record: Record) -> None:
 
 
 def _snapshot(db: sqlite3.Connection, entry: int, saved: Json) -> None:
-    state = zlib.compress(json.dumps(saved).encode(), 1)
+    state = zlib.compress(to_json(saved), 1)
     db.execute("INSERT INTO snapshots VALUES (?, ?)", (entry, state))

@@ -6,7 +6,7 @@ from typing import IO, Any
 
 from engine.effects import Json
 from hardware.camera import Camera
-from pi.memory import sparing_memory
+from pi.runtime import sparing_memory
 from pi.table.desk import PHOTO
 from pi.table.jpeg import encoded
 from pi.table.loop import Table

@@ -1,8 +1,9 @@
-"""Keeps freed frames from staying resident, and the garbage collector from delaying a press."""
+"""Tunes the interpreter and its heap, so that no press waits and no freed frame stays resident."""
 
 import ctypes
 import gc
 import platform
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -13,6 +14,11 @@ _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8
 def share_one_heap() -> None:
     """Call before any thread starts, or each gets a heap of its own, and keeps a frame in it."""
     _tune(_M_ARENA_MAX, 1)
+
+
+def take_short_turns() -> None:
+    """A press gives up the interpreter at each write, and would wait 5 ms to have it back."""
+    sys.setswitchinterval(0.001)
 
 
 def shorten_collections() -> None:
