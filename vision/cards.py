@@ -1,26 +1,31 @@
 """Reads card corners, and joins the two corners of each card."""
 
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import compress
+from itertools import compress, permutations
 
 import cv2
 import numpy as np
 
 from vision.arrays import Array
-from vision.crops import CORNER, INDEX_XY, Pyramid
+from vision.crops import CORNER, HALF_TURN, INDEX_XY, Pyramid
+from vision.finder import distinct
 from vision.networks import Network, softmax
 from vision.outputs import Corner
-from vision.reading import CARDS, RANKS, CardCandidate, SeenCard, box_around
+from vision.reading import CARDS, RANKS, BoxXYWH, CardCandidate, SeenCard, boxes_around, likeliest
 
 _NOTHING = len(CARDS)
 _FIRST_UNINDEXED = CARDS.index("JOKER")
+
+# A joker's corner is weaker evidence of a card than a rank and a suit, and a back's is weaker yet.
+_EVIDENCE = np.array([{"JOKER": 0.8, "BACK": 0.5}.get(card, 1) for card in CARDS])
 
 SURE = 0.95
 _SURE_FROM_ONE_CORNER = 0.98
 _SETTLED = 0.99  # below this, a corner gets more looks
 _LEAST_LONE_SCORE = 0.35
 _MOST_UNEQUAL = 1.5  # the widths of one card at its two ends, or of two cards in one place
-_HALF_TURN = np.array([(-1, 0, 1), (0, -1, 1), (0, 0, 1)])
 _ZOOMS = np.array([np.diag([zoom, zoom, 1]) for zoom in (0.94, 1.06)])
 _INDEX, _MIDDLE = np.append(INDEX_XY, 1), np.array([0.5, 0.5, 1])
 _OUTLINE = np.array([(0, 0, 1), (1, 0, 1), (1, 1, 1), (0, 1, 1)]).T
@@ -44,23 +49,22 @@ class CardReader:
     def glance(self, pyramid: Pyramid, frames: Array) -> tuple[Array, Array]:
         """The chance that each frame holds an index, and a better frame for it."""
         chances, frames = self._look(pyramid, frames)
-        # A plain or patterned corner is weaker evidence than a rank and a suit.
-        return np.maximum(chances[:, :_FIRST_UNINDEXED].max(1), chances[:, :-1].max(1) / 2), frames
+        return (chances[:, :_NOTHING] * _EVIDENCE).max(1), frames
 
     def read(self, pyramid: Pyramid, frames: Array, scores: Array) -> list[SeenCard]:
         corners = _one_each(self._corners(pyramid, frames, scores))
         pairs, lone = _paired(corners)
         # The finder may have missed the far corner of a card that it found once.
-        far = np.array([corner.frame @ _HALF_TURN for corner in lone]).reshape(-1, 2, 3)
+        far = np.array([corner.frame @ HALF_TURN for corner in lone])
         guessed = self._corners(pyramid, far, np.zeros(len(far)))
         if guessed and (guessed := _one_each(corners + guessed)[len(corners) :]):
             more, lone = _paired(lone + guessed)
             pairs += [pair for pair in more if pair[0].score or pair[1].score]
 
-        whole = _each_once([_card(pair, pyramid.size_wh) for pair in pairs])
+        whole = _each_once(_cards(pairs, pyramid.size_wh))
         partial: list[SeenCard] = []
-        for corner in (corner for corner in lone if corner.score):
-            card = _card((corner,), pyramid.size_wh)
+        found = [(corner,) for corner in lone if corner.score]
+        for (corner,), card in zip(found, _cards(found, pyramid.size_wh), strict=True):
             beneath = [other for other in whole if _holds(other, corner.frame @ _INDEX)]
             if any(other.card == card.card for other in beneath):
                 continue  # a third index of a card that has four
@@ -96,13 +100,8 @@ class CardReader:
 
 def _one_each(corners: list[_Corner]) -> list[_Corner]:
     points = np.reshape([corner.frame for corner in corners], (-1, 2, 3)) @ _INDEX
-    gaps = np.linalg.norm(points[:, None] - points, axis=2).tolist()
-    kept: list[int] = []
-    for n, corner in enumerate(corners):
-        reach = 0.08 * corner.width_px
-        if all(gaps[n][other] > reach for other in kept):
-            kept.append(n)
-    return [corners[n] for n in kept]
+    reaches = 0.08 * np.array([corner.width_px for corner in corners])
+    return [corners[n] for n in distinct(range(len(corners)), points, reaches)]
 
 
 def _paired(corners: list[_Corner]) -> tuple[list[tuple[_Corner, _Corner]], list[_Corner]]:
@@ -126,39 +125,49 @@ def _paired(corners: list[_Corner]) -> tuple[list[tuple[_Corner, _Corner]], list
     return pairs, [corners[n] for n in sorted(free)]
 
 
-def _card(corners: tuple[_Corner, ...], size_wh: tuple[int, int]) -> SeenCard:
+def _cards(groups: Sequence[tuple[_Corner, ...]], size_wh: tuple[int, int]) -> list[SeenCard]:
+    """A card for each group of corners: all of them pairs, or all of them lone ones."""
+    if not groups:
+        return []
+    each = np.array([[corner.chances for corner in group] for group in groups])
+    outlines = np.array([group[0].frame for group in groups]) @ _OUTLINE
+    if is_paired := len(groups[0]) == 2:
+        far = np.array([group[1].frame for group in groups]) @ (HALF_TURN @ _OUTLINE)
+        outlines += (far - outlines) * (0, 0.5, 1, 0.5)
+    outlines = outlines.swapaxes(1, 2)
     # Two corners of one card share their print and light, so they are less than two witnesses.
-    weight = 1 if len(corners) == 1 else 0.8
-    chances = softmax(weight * np.log([each.chances + 1e-5 for each in corners]).sum(0))
-    order = np.argsort(-chances[:_NOTHING])
-    outline = (corners[0].frame @ _OUTLINE).T
+    together = softmax((0.8 if is_paired else 1) * np.log(each + 1e-5).sum(1))[:, :_NOTHING]
+    boxes = boxes_around(outlines, size_wh)
+    return list(map(_card, groups, together.tolist(), outlines.tolist(), boxes))
+
+
+def _card(
+    corners: tuple[_Corner, ...],
+    chances: list[float],
+    outline: list[tuple[float, float]],
+    box: BoxXYWH,
+) -> SeenCard:
+    likely = likeliest(chances)
+    best, confidence = likely[0]
     if len(corners) == 1:
-        is_sure = (
-            chances[order[0]] >= _SURE_FROM_ONE_CORNER and corners[0].score >= _LEAST_LONE_SCORE
-        )
+        is_sure = confidence >= _SURE_FROM_ONE_CORNER and corners[0].score >= _LEAST_LONE_SCORE
     else:
-        is_disputed = any(corner.chances[order[0]] < 0.02 for corner in corners)
-        is_sure = chances[order[0]] >= SURE and not is_disputed
-        far = (corners[1].frame @ _HALF_TURN @ _OUTLINE).T
-        outline += (far - outline) * [[0], [0.5], [1], [0.5]]
-    candidates = tuple(
-        CardCandidate(card=CARDS[n], probability=round(chance, 4))
-        for n, chance in zip(order.tolist(), chances[order].tolist(), strict=True)
-        if chance >= 0.001 or n == order[0]
-    )
+        is_sure = confidence >= SURE and all(corner.chances[best] >= 0.02 for corner in corners)
     return SeenCard(
-        card=candidates[0].card,
-        sure=bool(is_sure),
-        confidence=candidates[0].probability,
-        candidates=candidates,
-        box=box_around(outline, size_wh),
-        corners_xy=outline.tolist(),
+        card=CARDS[best],
+        sure=is_sure,
+        confidence=confidence,
+        candidates=tuple(CardCandidate(card=CARDS[n], probability=chance) for n, chance in likely),
+        box=box,
+        corners_xy=tuple(outline),
     )
 
 
 def _each_once(cards: list[SeenCard]) -> list[SeenCard]:
     """Less any that is another card over again, or the framed picture in a larger one's middle."""
-    if len(cards) < 2:
+    if not any(
+        math.dist(a.centre_xy, b.centre_xy) < max(a.box[2:]) / 2 for a, b in permutations(cards, 2)
+    ):
         return cards
     cards = sorted(cards, key=lambda card: (not card.sure, -card.confidence))
     outlines = np.array([card.corners_xy for card in cards])
@@ -167,6 +176,10 @@ def _each_once(cards: list[SeenCard]) -> list[SeenCard]:
     names = np.array([card.card for card in cards])
     is_again = np.tril((names[:, None] == names) & (gaps < 0.14), -1)
     is_inset = (gaps < 0.2) & (widths[:, None] * _MOST_UNEQUAL < widths) & [c.sure for c in cards]
+    # The two bare corners of an ornate ace can pass for a joker or a back that lies across it.
+    is_bare = np.array([card.card in CARDS[_FIRST_UNINDEXED:] for card in cards])
+    for n in np.flatnonzero(is_bare & ((gaps < 0.2) & ~is_bare).any(1)):
+        cards[n] = cards[n].model_copy(update={"sure": False})
     return list(compress(cards, ~(is_again | is_inset).any(1)))
 
 

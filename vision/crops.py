@@ -3,7 +3,10 @@
 A *frame* is a 2×3 matrix whose columns are a piece's x axis, its y axis and its origin, in pixels.
 """
 
+import math
+from collections import defaultdict
 from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -15,8 +18,9 @@ DIE_MM = 17.3
 CARD_WH_MM = (63, 88)
 # The point by which a card is found, near its index, in card widths and heights.
 INDEX_XY = np.array([0.11, 0.13], np.float32)
+HALF_TURN = np.array([(-1, 0, 1), (0, -1, 1), (0, 0, 1)])  # from a card's corner to the far one
 DIE_SPAN, FACE_SPAN = 1.6, 1.15  # crop widths, in die sizes
-_ORIGIN, _EDGE = np.array([0, 0, 1]), cv2.BORDER_REPLICATE
+_EDGE = cv2.BORDER_REPLICATE
 _CROPS_AT_ONCE = 256  # OpenCV remaps at most 32,767 rows
 
 
@@ -32,15 +36,27 @@ class Grid:
         step = float(np.sqrt(np.diff(xs).min() * np.diff(ys).min()))
         return cls(np.stack(np.meshgrid(xs, ys), -1).astype(np.float32), step)
 
+    @cached_property
+    def _columns(self) -> Array:
+        return np.insert(self.points.reshape(-1, 2), 2, 1, axis=1).T.copy()
 
-def _spreading(count: int, start: float, end: float) -> Array:
-    along = np.linspace(0, 1, count)
-    return start + (end - start) * (0.68 * along + 0.32 * along**3)
+    def placed(self, frames: Array) -> Array:
+        """Every pixel's x in the picture, and its y: (2, count, pixels)."""
+        return np.asarray(frames.swapaxes(0, 1).astype(np.float32, order="C") @ self._columns)
+
+
+def _spreading(along: Array) -> Array:
+    """Even steps drawn together near 0, and apart near -1 and 1."""
+    return np.asarray(0.68 * along + 0.32 * along**3)
 
 
 SQUARE = Grid.of(np.linspace(-0.5, 0.5, 40), np.linspace(-0.5, 0.5, 40))
+# Fine on the numeral, and coarser on the rim, which only has to show the face's shape.
+CLOSE_UP = Grid.of(*[_spreading(np.linspace(-1, 1, 40)) / 2] * 2)
 # Fine on the index and coarser towards the middle, so that one crop holds the index and the pips.
-CORNER = Grid.of(_spreading(48, -0.06, 0.62), _spreading(64, -0.04, 0.6))
+CORNER = Grid.of(
+    0.68 * _spreading(np.linspace(0, 1, 48)) - 0.06, 0.64 * _spreading(np.linspace(0, 1, 64)) - 0.04
+)
 
 
 class Pyramid:
@@ -70,15 +86,17 @@ class Pyramid:
     def cut(self, grid: Grid, frames: Array) -> Array:
         """(count, 2, 3) frames to (count, height, width, 3) crops."""
         crops = np.empty((len(frames), *grid.points.shape[:2], 3), np.uint8)
-        halvings = np.log2(np.maximum(sizes_of(frames) * grid.step / 0.8, 1)).astype(int)
-        for halving in set(halvings.tolist()):
-            shrink = 0.5**halving
-            alike = np.flatnonzero(halvings == halving)
+        # Plain Python: numpy's own overhead would be most of the cost of so few numbers.
+        by_halvings = defaultdict(list)
+        for n, ((a, b, _), (c, d, _)) in enumerate(frames.tolist()):
+            step_px = math.sqrt(abs(a * d - b * c)) * grid.step
+            by_halvings[int(math.log2(max(step_px / 0.8, 1)))].append(n)
+        for halvings, alike in by_halvings.items():
+            shrink = 0.5**halvings
             for start in range(0, len(alike), _CROPS_AT_ONCE):
-                some = alike[start : start + _CROPS_AT_ONCE]
-                reduced = frames[some] * shrink + _ORIGIN * (shrink - 1) / 2
-                places = np.concatenate([cv2.transform(grid.points, frame) for frame in reduced])
-                strip = cv2.remap(self.level(halving), places, None, cv2.INTER_LINEAR, None, _EDGE)  # type: ignore[call-overload]
+                some = np.array(alike[start : start + _CROPS_AT_ONCE])
+                xs, ys = grid.placed(frames[some] * shrink + (0, 0, (shrink - 1) / 2))
+                strip = cv2.remap(self.level(halvings), xs, ys, cv2.INTER_LINEAR, None, _EDGE)
                 crops[some] = strip.reshape(-1, *crops.shape[1:])
         return crops
 
@@ -92,7 +110,7 @@ def sizes_of(frames: Array) -> Array:
 def turns(angles: Array) -> Array:
     """(count,) radians, clockwise on screen, to (count, 2, 2) rotations."""
     cos, sin = np.cos(angles), np.sin(angles)
-    return np.stack([cos, -sin, sin, cos], -1).reshape(-1, 2, 2)
+    return np.array([(cos, sin), (-sin, cos)]).T
 
 
 def apply(matrices: Array, vectors: Array) -> Array:

@@ -1,5 +1,7 @@
 """Finds where dice and card corners may be, in a picture reduced to one pixel a millimetre."""
 
+import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import cv2
@@ -8,10 +10,18 @@ import numpy as np
 from vision.arrays import Array, Picture
 from vision.crops import INDEX_XY, Pyramid, framed
 from vision.networks import Network, sigmoid
-from vision.outputs import FINDER_CARD_PX, FINDER_DIE_PX, FINDER_PX_PER_MM, STRIDE_PX, Finder
+from vision.outputs import (
+    FINDER_CARD_PX,
+    FINDER_DIE_PX,
+    FINDER_PX_PER_MM,
+    STRIDE_PX,
+    Finder,
+    by_cell,
+)
 
 # Low, because a closer look throws out what is not there, and nothing brings back what is missed.
 _LEAST_SCORES = {Finder.DIE: 0.09, Finder.CORNER: 0.15}
+_FLOORS = {plane: math.log(score / (1 - score)) for plane, score in _LEAST_SCORES.items()}
 _MOST_LEADS = 400
 # The network needs about 50 bytes a pixel, so a large picture goes through in overlapping strips.
 _STRIP_PIXELS, _OVERLAP_PX = 200_000, 48
@@ -29,15 +39,38 @@ class Leads:
     def strongest(self, count: int) -> "Leads":
         return Leads(*(rows[:count] for rows in vars(self).values()))
 
+    def joined(self, other: "Leads") -> "Leads":
+        dice, die_scores, corners, corner_scores = map(
+            np.concatenate, zip(vars(self).values(), vars(other).values(), strict=True)
+        )
+        by_die, by_corner = np.argsort(-die_scores), np.argsort(-corner_scores)
+        return Leads(dice[by_die], die_scores[by_die], corners[by_corner], corner_scores[by_corner])
 
-def _planes(network: Network, picture: Picture) -> Array:
+
+def overlapping(points_xy: Array, reaches: Array) -> Array:
+    """For each pair of points, whether either is within the other's reach."""
+    gaps = np.linalg.norm(points_xy[:, None] - points_xy, axis=2)
+    return np.asarray(gaps < np.maximum(reaches[:, None], reaches))
+
+
+def distinct(order: Iterable[int], points_xy: Array, reaches: Array) -> list[int]:
+    """The leads in `order`, less each that overlaps an earlier one: they found the same piece."""
+    is_same = overlapping(points_xy, reaches).tolist()
+    kept: list[int] = []
+    for n in order:
+        if not any(is_same[n][other] for other in kept):
+            kept.append(n)
+    return kept
+
+
+def _cells(network: Network, picture: Picture) -> Array:
     height, width = picture.shape[:2]
     step, strips = max(_STRIP_PIXELS // height // 16 * 16, 2 * _OVERLAP_PX), []
     for left in range(0, width, step):
         start = max(left - _OVERLAP_PX, 0)
-        planes = network(picture[None, :, start : left + step + _OVERLAP_PX])[0]
-        strips.append(planes[..., (left - start) // STRIDE_PX :][..., : step // STRIDE_PX])
-    return np.concatenate(strips, 2)
+        cells = by_cell(network(picture[None, :, start : left + step + _OVERLAP_PX]))[0]
+        strips.append(cells[:, (left - start) // STRIDE_PX :][:, : step // STRIDE_PX])
+    return np.hstack(strips) if strips[1:] else strips[0]
 
 
 def find_leads(network: Network, pyramid: Pyramid, px_per_mm: float) -> Leads:
@@ -49,18 +82,16 @@ def find_leads(network: Network, pyramid: Pyramid, px_per_mm: float) -> Leads:
     padded = cv2.copyMakeBorder(
         small, rim, rim + -height % 16, rim, rim + -width % 16, cv2.BORDER_REFLECT
     )
-    planes = _planes(network, padded)[:, rim // STRIDE_PX :, rim // STRIDE_PX :]
-    planes = planes[:, : -(-height // STRIDE_PX), : -(-width // STRIDE_PX)]
+    grid = _cells(network, padded)[rim // STRIDE_PX :, rim // STRIDE_PX :]
+    grid = grid[: -(-height // STRIDE_PX), : -(-width // STRIDE_PX)]
 
     def peaks(plane: int, offset: slice) -> tuple[Array, Array, Array]:
-        logits = np.ascontiguousarray(planes[plane])
-        floor = np.log(_LEAST_SCORES[plane] / (1 - _LEAST_SCORES[plane]))
-        rows, columns = np.nonzero(
-            (logits > floor) & (logits == cv2.dilate(logits, np.ones((3, 3))))
-        )
-        order = np.argsort(-logits[rows, columns])[:_MOST_LEADS]
-        cells = planes[:, rows[order], columns[order]].T
-        places = (np.column_stack([columns, rows])[order] + cells[:, offset] + 0.5) * STRIDE_PX
+        logits = np.ascontiguousarray(grid[..., plane])
+        found = np.flatnonzero((logits > _FLOORS[plane]) & (logits == cv2.dilate(logits, None)))  # type: ignore[call-overload]
+        strongest = found[np.argsort(-logits.flat[found])[:_MOST_LEADS]]
+        rows, columns = np.divmod(strongest, logits.shape[1])
+        cells = grid[rows, columns]
+        places = (np.array([columns, rows]).T + cells[:, offset] + 0.5) * STRIDE_PX
         return cells, (places + 0.5) / factor - 0.5, sigmoid(cells[:, plane])
 
     cells, centres, die_scores = peaks(Finder.DIE, Finder.DIE_OFFSET)

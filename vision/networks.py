@@ -27,12 +27,11 @@ class Network:
     def __call__(self, *inputs: Array) -> Array:
         """The inputs hold at least one row."""
         named = list(zip(self._names, inputs, strict=True))
-        return np.concatenate(
-            [
-                self._session.run(None, {name: rows[n : n + _BATCH] for name, rows in named})[0]
-                for n in range(0, len(inputs[0]), _BATCH)
-            ]
-        )
+        batches: list[Array] = [
+            self._session.run(None, {name: rows[n : n + _BATCH] for name, rows in named})[0]
+            for n in range(0, len(inputs[0]), _BATCH)
+        ]
+        return np.concatenate(batches) if batches[1:] else batches[0]
 
 
 def softmax(logits: Array) -> Array:

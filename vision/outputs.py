@@ -1,5 +1,7 @@
 """What each column of each network's output means. Training and reading share this."""
 
+from typing import Any
+
 from vision.reading import RANKS
 
 STRIDE_PX = 4  # of the finder's cells
@@ -15,6 +17,13 @@ class Finder:
     DIE_OFFSET, DIE_LOG_SIZE = slice(2, 4), 4
     CORNER_OFFSET, CORNER_AXES = slice(5, 7), slice(7, 11)
     COLUMNS = 11
+
+
+def by_cell(quarters: Any) -> Any:  # an array, or in training a tensor
+    """The finder answers for two by two cells at once. This is (count, rows, columns, answers)."""
+    count, rows, columns, _ = quarters.shape
+    halves = quarters.reshape(-1, columns, 2, 2 * Finder.COLUMNS).swapaxes(1, 2)
+    return halves.reshape(count, 2 * rows, 2 * columns, Finder.COLUMNS)
 
 
 class Kind:
@@ -39,10 +48,11 @@ class Die(Value):
     """For a whole die and a hint of where its top should lean. Lengths are in die sizes."""
 
     MARK, LEAN, CENTRE = slice(16, 18), slice(18, 20), slice(20, 22)
+    VECTORS = slice(16, 22)  # those three together
     # Cosine and sine of a d10's turn, and of four times a d6's, whose four sides look alike.
     TURN, QUARTER_TURN = slice(22, 24), slice(24, 26)
-    LOG_SIZE = 26
-    COLUMNS = 27
+    LOG_SIZE, STACKED = 26, 27
+    COLUMNS = 28
 
 
 class Corner:

@@ -14,10 +14,13 @@ from vision.networks import SHIPPED_WEIGHTS, Network
 from vision.reading import Overhead, Reading
 from vision.scale import ScaleSearch, least_scale
 
+# A photograph may be taken at a slant, with its far pieces this much smaller than the usual one.
+_FARTHER = 0.72
+
 
 class Reader:
     def __init__(self, weights: Path = SHIPPED_WEIGHTS) -> None:
-        names = "finder", "corner", "die", "face", "stack"
+        names = "finder", "corner", "die", "face"
         finder, corner, *for_dice = (Network(weights / f"{name}.onnx") for name in names)
         self._finder, self._dice, self._cards = finder, DiceReader(*for_dice), CardReader(corner)
         self._scale = ScaleSearch(finder, self._dice, self._cards)
@@ -26,13 +29,15 @@ class Reader:
         self, picture: Picture, px_per_mm: float | None = None, *, overhead: Overhead | None = None
     ) -> Reading:
         """Read a BGR picture. Without a scale, one is found first."""
-        pyramid = Pyramid(picture)
+        pyramid, is_scale_known = Pyramid(picture), px_per_mm is not None
         if px_per_mm is None and (px_per_mm := self._scale.find(pyramid)) is None:
             return Reading(px_per_mm=None)
         if px_per_mm < least_scale(pyramid):
             raise PictureError(f"at {px_per_mm:g} px/mm the picture covers over 3 square metres")
 
         leads = find_leads(self._finder, pyramid, px_per_mm)
+        if not is_scale_known and (farther := _FARTHER * px_per_mm) >= least_scale(pyramid):
+            leads = leads.joined(find_leads(self._finder, pyramid, farther))
         leans = _flat_leans(leads.dice[:, :2], pyramid, px_per_mm, overhead)
         dice = self._dice.read(
             pyramid, leads.dice, leads.die_scores, leans, is_lean_known=overhead is not None

@@ -2,6 +2,7 @@
 
 from typing import Literal, NamedTuple
 
+import numpy as np
 from pydantic import BaseModel, ConfigDict, Field
 
 from vision.arrays import Array
@@ -14,12 +15,18 @@ SUITS = ("S", "H", "D", "C")
 CARDS = (*(rank + suit for rank in RANKS for suit in SUITS), "JOKER", "BACK")
 
 
-def box_around(points_xy: Array, size_wh: tuple[int, int]) -> BoxXYWH:
-    """The upright box round (count, 2) points, cut to the picture."""
-    xs, ys = points_xy.T.tolist()
-    left, top = round(max(min(xs), 0)), round(max(min(ys), 0))
-    right, bottom = round(min(max(xs), size_wh[0])), round(min(max(ys), size_wh[1]))
-    return left, top, max(right - left, 1), max(bottom - top, 1)
+def boxes_around(points_xy: Array, size_wh: tuple[int, int]) -> list[BoxXYWH]:
+    """The upright box round each of (count, points, 2), cut to the picture."""
+    starts = np.maximum(points_xy.min(1), 0).round()
+    sides = np.maximum(np.minimum(points_xy.max(1), size_wh).round() - starts, 1)
+    return [(x, y, w, h) for x, y, w, h in np.hstack([starts, sides]).astype(int).tolist()]
+
+
+def likeliest(chances: list[float]) -> list[tuple[int, float]]:
+    """The place and chance of each answer that is worth naming, and always of the best."""
+    floor = min(max(chances), 0.001)
+    likely = [(n, round(chance, 4)) for n, chance in enumerate(chances) if chance >= floor]
+    return sorted(likely, key=lambda each: -each[1])
 
 
 class Overhead(NamedTuple):

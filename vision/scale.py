@@ -13,6 +13,7 @@ from vision.networks import Network
 _MOST_FINDER_PIXELS = 3_200_000
 # The finder sees pieces at two thirds of their size too, so a search can stop well short of that.
 _MOST_SEARCH_PIXELS = 1_300_000
+_LEAST_DIE_PX = 36
 _STEP = 2**0.5
 _AGREEMENT = 0.25  # in natural logarithms
 _X_Y, _REACH, _SCALE, _WEIGHT, _IS_CARD = slice(0, 2), 2, 3, 4, 5  # the columns of a vote
@@ -53,7 +54,8 @@ class ScaleSearch:
         if len(leads.dice):
             chances, outlines = self._dice.glance(pyramid, leads.dice)
             places, sizes = outlines[:, :2], outlines[:, 2]
-            weights = chances**3 * leads.die_scores
+            # A speck of a card's artwork can pass for a die that is too small to read.
+            weights = chances**3 * leads.die_scores * np.minimum(sizes / _LEAST_DIE_PX, 1) ** 2
             votes.append(np.column_stack([places, sizes * 0.7, sizes / DIE_MM, weights, 0 * sizes]))
         if len(leads.corners):
             chances, frames = self._cards.glance(pyramid, leads.corners)

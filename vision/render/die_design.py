@@ -74,7 +74,7 @@ def design_die(
             inks[np.isin(values, red_faces)] = hsv(0, 0.9, 0.8)
     else:
         atlas = _numerals(rng, shape, solid, values, typeface, reversed_share)
-    material = material or pick(rng, (*MATERIALS, "solid", "speckled", "translucent"))
+    material = material or pick(rng, (*MATERIALS, "speckled", "marbled", "translucent"))
     return DieDesign(solid, values, atlas, inks, body, material, log_uniform(rng, 11, 60), ball)
 
 

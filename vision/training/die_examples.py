@@ -14,15 +14,17 @@ from vision.render.compose import Shadow, lay, placement, warped
 from vision.render.dice import DieSprite, draw_die, resting
 from vision.render.die_design import Shape, design_die
 from vision.render.lens import light_unevenly, photograph
-from vision.render.surfaces import felt
+from vision.render.surfaces import any_surface, felt
 from vision.training.sources import Sources
 
-PATCH_PX, PATCH_DIE_PX = 80, 40
+PATCH_PX, PATCH_DIE_PX = 112, 56
 PATCH_MIDDLE = np.full(2, (PATCH_PX - 1) / 2)
 FACES = 6  # the ones that most face the camera
 DIE_EXAMPLE = np.dtype(
     [
         ("patch", np.uint8, (PATCH_PX, PATCH_PX, 3)),
+        # At half size: the die's edges, its paint, and what shows of a die beneath it.
+        ("sketch", np.uint8, (PATCH_PX // 2, PATCH_PX // 2, 3)),
         ("kind", np.int64),
         ("is_stacked", bool),
         ("has_pose", bool),
@@ -36,6 +38,8 @@ DIE_EXAMPLE = np.dtype(
 _SHAPES: dict[Shape, float] = {
     "d10": 50, "pips": 17, "d6": 16, "d8": 6, "d100": 4, "d20": 3, "d12": 2.5, "d4": 1.5
 }  # fmt: skip
+_STACKED_SHARE = 0.25
+_TO_SKETCH = np.array([(0.5, 0, -0.25), (0, 0.5, -0.25), (0, 0, 1)])
 _EASILY_CONFUSED = (1, 6, 7, 9)
 _KINDS = {"pips": Kind.PIPS, "d6": Kind.NUMERAL_D6, "d10": Kind.D10}
 _PATCH = Grid.of(*[np.linspace(-1, 1, PATCH_PX) / DIE_SPAN] * 2)
@@ -78,44 +82,51 @@ def lay_die(
     return warp
 
 
-def die_example(
-    rng: Generator,
-    die: AnyDie,
-    others: list[AnyDie],
-    ground: Picture,
-    *,
-    stacked_share: float = 0.02,
-    is_sharp: bool = False,
+def posed_examples(
+    rng: Generator, sources: Sources, dice: list[AnyDie], cards: list[Picture]
 ) -> Array:
+    """Each die twice. Half lie on plain felt, as in a tray."""
+    grounds = [any_surface(rng, 160, sources.textures) for _ in range(len(dice) // 8)]
+    grounds += [sprite[20:220, 20:220, :3] for sprite in cards]
+    grounds += [felt(rng, (160, 160), any_colour(rng) * 0.85) for _ in grounds]
+    return np.array([_posed(rng, die, dice, pick(rng, grounds)) for die in dice * 2])
+
+
+def _posed(rng: Generator, die: AnyDie, others: list[AnyDie], ground: Picture) -> Array:
     top, left = rng.integers(0, len(ground) - PATCH_PX, 2)
     patch = ground[top : top + PATCH_PX, left : left + PATCH_PX].copy()
+    sketch = np.zeros(DIE_EXAMPLE["sketch"].shape, np.uint8)
     shadow = any_shadow(rng, PATCH_DIE_PX)
 
-    def lay_other(distance: float, towards: float) -> None:
+    def lay_other(distance: float, towards: float, *, is_beneath: bool = False) -> None:
         at = PATCH_MIDDLE + distance * PATCH_DIE_PX * np.array([np.cos(towards), np.sin(towards)])
-        size = PATCH_DIE_PX * rng.uniform(0.85, 1.12)
-        lay_die(patch, pick(rng, others).sprite, at, size, rng.uniform(0, 360), shadow)
+        # A pool is mostly of one kind, and often of one set.
+        tried = [die] if rng.random() < 0.15 else [pick(rng, others) for _ in range(4)]
+        other = next((other for other in tried if other.kind == die.kind), tried[0]).sprite
+        size = PATCH_DIE_PX * rng.uniform(0.88, 1.1)
+        warp = lay_die(patch, other, at, size, rng.uniform(0, 360), shadow)
+        red_or_black = np.array([0, 0, is_beneath, 1], np.uint8)
+        lay(sketch, other.bgra[..., 3:] * red_or_black, _TO_SKETCH @ warp)
 
     start = rng.uniform(0, 7)
     crowd = [start + place * 1.26 for place in rng.permutation(5)[: pick(rng, (0, 0, 0, 1, 2, 4))]]
     for towards in crowd[1:]:
-        lay_other(rng.uniform(0.92, 1.3), towards)
-    if is_stacked := rng.random() < stacked_share:
-        lay_other(rng.uniform(0.08, 0.55), rng.uniform(0, 7))
-        if rng.random() < 0.1:
-            lay_other(rng.uniform(0.4, 0.7), rng.uniform(0, 7))
+        lay_other(rng.uniform(0.95, 1.4), towards)
+    if is_stacked := rng.random() < _STACKED_SHARE:
+        lay_other(rng.uniform(0.08, pick(rng, (0.3, 0.6))), rng.uniform(0, 7), is_beneath=True)
+        if rng.random() < 0.05:
+            lay_other(rng.uniform(0.4, 0.7), rng.uniform(0, 7), is_beneath=True)
     warp = lay_die(patch, die.sprite, PATCH_MIDDLE, PATCH_DIE_PX, rng.uniform(0, 360), shadow)
+    lay(sketch, die.sprite.sketch, _TO_SKETCH @ warp)
     for towards in crowd[:1]:
-        lay_other(rng.uniform(0.95, 1.3), towards)
+        lay_other(rng.uniform(0.95, 1.4), towards)
 
     patch = light_unevenly(rng, patch)
-    if is_sharp:
-        patch = photograph(rng, patch, 0.6)
-    elif rng.random() < 0.15:  # a die of few pixels
-        small = photograph(rng, cv2.resize(patch, (60, 60), interpolation=cv2.INTER_AREA), 0.6)
-        patch = cv2.resize(small, (PATCH_PX, PATCH_PX))
+    if rng.random() < 0.12:  # a die of few pixels
+        small = cv2.resize(patch, (int(rng.integers(60, 84)),) * 2, interpolation=cv2.INTER_AREA)
+        patch = cv2.resize(photograph(rng, small, 0.9), (PATCH_PX, PATCH_PX))
     else:
-        patch = photograph(rng, patch, 0.95)
+        patch = photograph(rng, patch, 1.2)
 
     sprite = die.sprite
     faces = [die.top, *(n for n in np.argsort(sprite.normals[:, 2]) if n != die.top)]
@@ -124,19 +135,8 @@ def die_example(
     normals = np.hstack([sprite.normals[faces, :2] @ turn.T, sprite.normals[faces, 2:]])
     marks = (warped(warp, sprite.marks_xy[faces]) - PATCH_MIDDLE) / PATCH_DIE_PX
     ups = sprite.ups[faces, :2] @ turn.T
-    values = sprite.values[faces]
-    return np.array((patch, die.kind, is_stacked, True, values, normals, ups, marks), DIE_EXAMPLE)
-
-
-def stack_examples(rng: Generator, dice: list[AnyDie], grounds: list[Picture]) -> Array:
-    """Mostly in a plain tray: on a busy ground, the rim of a buried die cannot be made out."""
-    grounds = grounds[:60] + [felt(rng, (128, 128), any_colour(rng) * 0.85) for _ in range(300)]
-    return np.array(
-        [
-            die_example(rng, die, dice, pick(rng, grounds), stacked_share=0.45, is_sharp=True)
-            for die in dice
-        ]
-    )
+    pose = sprite.values[faces], normals, ups, marks
+    return np.array((patch, sketch, die.kind, is_stacked, True, *pose), DIE_EXAMPLE)
 
 
 def cut_examples(

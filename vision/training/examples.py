@@ -14,12 +14,19 @@ from vision.networks import Network
 from vision.outputs import Corner, Kind
 from vision.reading import RANKS, SUITS
 from vision.render.chance import log_uniform, pick
-from vision.render.surfaces import any_surface
-from vision.training.die_examples import any_die, cut_examples, die_example, stack_examples
-from vision.training.scenes import Props, Scene, any_frames, any_scene, any_throw, index_points
+from vision.training.die_examples import any_die, cut_examples, posed_examples
+from vision.training.scenes import (
+    Props,
+    Scene,
+    any_close_clutter,
+    any_frames,
+    any_scene,
+    any_throw,
+    index_points,
+)
 from vision.training.sources import Sources
 
-DICE_A_SHARD, SCENES_A_SHARD, THROWS_A_SHARD = 4000, 600, 400
+DICE_A_SHARD, SCENES_A_SHARD, THROWS_A_SHARD, CLUTTER_A_SHARD = 4000, 600, 400, 700
 TILE_PX = 192
 _MOST_DICE, _MOST_CORNERS = 30, 12
 TILE_EXAMPLE = np.dtype(
@@ -81,10 +88,9 @@ def render_shard(seed: int, sources: Sources, finder: Network | None) -> dict[st
             leads = find_leads(finder, pyramid, side_px / TILE_PX)
             made["dice"].append(not_dice(rng, pyramid, leads.dice, scene.dice, 3))
 
-    grounds = [any_surface(rng, 128, sources.textures) for _ in range(DICE_A_SHARD // 4)]
-    grounds += [sprite[20:220, 20:220, :3] for _, sprite in props.cards[:30]]
-    made["dice"] += [die_example(rng, die, dice, pick(rng, grounds))[None] for die in dice * 2]
-    made["stacks"].append(stack_examples(rng, dice, grounds))
+    made["dice"].append(posed_examples(rng, sources, dice, [card for _, card in props.cards[:30]]))
+    if finder:
+        made["dice"] += [clutter_as_dice(rng, sources, finder) for _ in range(CLUTTER_A_SHARD)]
     return {name: np.concatenate(examples) for name, examples in made.items()}
 
 
@@ -122,6 +128,13 @@ def _not_dice(rng: Generator, pyramid: Pyramid, scene: Scene, *, is_to_scale: bo
     if not is_to_scale and len(scene.dice) and scene.dice[0, 2] > usual:
         places[-1] = scene.dice[0, :2]  # a pip or a numeral is not a die
     return not_dice(rng, pyramid, np.column_stack([places, sizes]), scene.dice, 1)
+
+
+def clutter_as_dice(rng: Generator, sources: Sources, finder: Network) -> Array:
+    """What the finder half takes for dice, as sharp as the live table sees it."""
+    pyramid = Pyramid(any_close_clutter(rng, sources))
+    places = [find_leads(finder, pyramid, px_per_mm).dice for px_per_mm in (2, 2.9, 4)]
+    return not_dice(rng, pyramid, np.vstack(places), np.empty((0, 3)), 3)
 
 
 def _cards_as_dice(rng: Generator, pyramid: Pyramid, scene: Scene) -> Array:

@@ -43,7 +43,7 @@ class Muon:
     torch's own Muon takes no convolutions.
     """
 
-    def __init__(self, weights: list[nn.Parameter]) -> None:
+    def __init__(self, weights: list[torch.Tensor]) -> None:
         self._momenta = {weight: torch.zeros_like(weight) for weight in weights}
 
     def step(self, rate: float) -> None:
@@ -72,8 +72,10 @@ def fit(
         load_checkpoint(network, start)
     network = network.to(memory_format=torch.channels_last)
 
-    # The last layer, and those too thin to orthogonalise, are left to Adam.
-    matrices = [p for p in network.parameters() if p.ndim > 1 and p[0].numel() > 1][:-1]
+    # The layers that answer, which alone have a bias, and those too thin to orthogonalise are
+    # left to Adam.
+    layers = [part for part in network.modules() if isinstance(part, nn.Conv2d | nn.Linear)]
+    matrices = [part.weight for part in layers if part.bias is None and part.weight[0].numel() > 1]
     muon = Muon(matrices)
     others = [p for p in network.parameters() if all(p is not matrix for matrix in matrices)]
     adam = torch.optim.AdamW(others, betas=(0.9, 0.99), weight_decay=0.01, fused=True)
@@ -87,7 +89,7 @@ def fit(
         shards.worth[places] = lesson.worth(answers.detach(), batch).numpy()
         network.zero_grad()
         torch.autograd.backward(torch.stack(list(costs.values())).sum())
-        pace = min(step / 60, 1, 1.25 * (1 - step / steps) + 0.01) * (0.6 if start else 1)
+        pace = min(step / 60, 1, 1.25 * (1 - step / steps) + 0.01) * (0.3 if start else 1)
         adam.param_groups[0]["lr"] = 0.004 * pace
         adam.step()
         muon.step(0.014 * pace)

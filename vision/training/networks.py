@@ -1,4 +1,4 @@
-"""The five networks. Each takes uint8 pictures, channels last, as OpenCV holds them."""
+"""The four networks. Each takes uint8 pictures, channels last, as OpenCV holds them."""
 
 import torch
 from torch import Tensor, nn
@@ -25,10 +25,10 @@ class FinderNetwork(nn.Module):
         self.farther = _layer(64, 64, dilation=2)
         self.narrow = _layer(64, 48, size=1)
         self.mix = _layer(48, 48)
-        self.head = nn.Conv2d(48, 4 * Finder.COLUMNS, 1)
+        self.head = nn.Linear(48, 4 * Finder.COLUMNS)  # for each of a cell's quarters
         with torch.no_grad():
             self.head.weight.mul_(0.1)
-            self.head.get_parameter("bias")[:8] = -4.5  # nearly every cell holds nothing
+            self.head.bias.view(4, -1)[:, :2] = -4.5  # nearly every cell holds nothing
 
     def forward(self, pictures: Tensor) -> Tensor:
         eighth = self.eighth(pictures.permute(0, 3, 1, 2).float())
@@ -36,18 +36,33 @@ class FinderNetwork(nn.Module):
         far = self.far(near)
         far = self.narrow(far + self.farther(far))
         mixed = self.mix(near + functional.interpolate(far, scale_factor=2.0))
-        return functional.pixel_shuffle(self.head(mixed), 2)
+        quarters: Tensor = self.head(mixed.permute(0, 2, 3, 1))
+        return quarters
+
+
+class _Refined(nn.Module):
+    """Adds to its input, and at first adds nothing, so that depth does not slow the learning."""
+
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.conv = nn.Conv2d(width, width, 3, padding=1, bias=False)
+        self.norm = nn.BatchNorm2d(width)
+        nn.init.constant_(self.norm.weight, 0.05)
+
+    def forward(self, features: Tensor) -> Tensor:
+        return features + functional.relu(self.norm(self.conv(features)))
 
 
 class CropNetwork(nn.Module):
-    def __init__(self, grid: Grid, widths: tuple[int, int, int], columns: int) -> None:
+    def __init__(self, grid: Grid, widths: tuple[int, int, int], columns: int, depth: int) -> None:
         super().__init__()
         first, middle, last = widths
-        height, width = grid.points.shape[:2]
+        height, width = self._shape = grid.points.shape[:2]
         self.stem = nn.Sequential(_layer(3, first, 2, 4), _layer(first, middle, 2))
-        self.middle = _layer(middle, middle)
-        self.down = _layer(middle, last, 2)
-        self.last = _layer(last, last)
+        self.fine = nn.Sequential(*(_Refined(middle) for _ in range(depth)))
+        self.coarse = nn.Sequential(
+            _layer(middle, last, 2), *(_Refined(last) for _ in range(depth))
+        )
         self.head = nn.Sequential(
             _layer(last, 40, size=1),
             nn.Flatten(),
@@ -62,18 +77,42 @@ class CropNetwork(nn.Module):
 
     def start(self, crops: Tensor) -> Tensor:
         # Each crop is brought to one contrast, so that a dim room looks like a bright one.
-        planes = crops.permute(0, 3, 1, 2).float()
-        planes = planes - planes.mean((2, 3), keepdim=True)
-        spread = (planes * planes).mean((1, 2, 3), keepdim=True).sqrt()
-        features: Tensor = self.stem(planes / (spread + 3))
+        # Whole rows are summed first, which onnxruntime does far quicker than single pixels.
+        height, width = self._shape
+        rows = crops.float().reshape(-1, height, width * 3)
+        colour = rows.mean(1).reshape(-1, width, 3).mean(1, keepdim=True)
+        rows = rows - colour.repeat(1, 1, width)
+        spread = (rows * rows).mean((1, 2), keepdim=True).sqrt()
+        evened = (rows * (1 / (spread + 3))).reshape(-1, height, width, 3)
+        features: Tensor = self.stem(evened.permute(0, 3, 1, 2).clamp(-6, 6))
         return features
 
     def finish(self, features: Tensor) -> Tensor:
-        features = self.down(features + self.middle(features))
-        features = self.head(features + self.last(features))
+        return self.answered(self.coarse(self.fine(features)))
+
+    def answered(self, coarse: Tensor) -> Tensor:
+        features = self.head(coarse)
         with torch.autocast("cpu", enabled=False):  # half precision is too coarse for an angle
             columns: Tensor = self.answer(features.float())
         return columns
+
+
+class SketchingNetwork(CropNetwork):
+    """In training it also sketches the die, in columns after its answers. An edge or a numeral's
+    outline, pixel by pixel, teaches far more than one label does."""
+
+    def __init__(self, columns: int) -> None:
+        super().__init__(SQUARE, (32, 64, 96), columns, depth=2)
+        self.sketchers = nn.ModuleList([nn.Conv2d(64, 3 * 4, 1), nn.Conv2d(96, 3 * 16, 1)])
+
+    def finish(self, features: Tensor) -> Tensor:
+        fine = self.fine(features)
+        columns = self.answered(coarse := self.coarse(fine))
+        if not self.training:
+            return columns
+        sketch = functional.pixel_shuffle(self.sketchers[0](fine), 2) - 3
+        sketch = sketch + functional.pixel_shuffle(self.sketchers[1](coarse), 4)
+        return torch.cat([columns, sketch.permute(0, 2, 3, 1).flatten(1)], 1)
 
 
 class DieNetwork(nn.Module):
@@ -84,7 +123,7 @@ class DieNetwork(nn.Module):
 
     def __init__(self) -> None:
         super().__init__()
-        self.crop = CropNetwork(SQUARE, (32, 64, 96), Die.COLUMNS)
+        self.crop = SketchingNetwork(Die.COLUMNS)
         self.hint = nn.Conv2d(1, 64, 1, bias=False)
         places = torch.from_numpy(SQUARE.points[2::4, 2::4] * DIE_SPAN).permute(2, 0, 1)
         self.register_buffer("places", places.contiguous(), persistent=False)
@@ -96,12 +135,8 @@ class DieNetwork(nn.Module):
 
 
 def face_network() -> nn.Module:
-    return CropNetwork(SQUARE, (32, 64, 96), Face.COLUMNS)
-
-
-def stack_network() -> nn.Module:
-    return CropNetwork(SQUARE, (16, 32, 48), 1)
+    return SketchingNetwork(Face.COLUMNS)
 
 
 def corner_network() -> nn.Module:
-    return CropNetwork(CORNER, (32, 48, 80), Corner.COLUMNS)
+    return CropNetwork(CORNER, (32, 48, 80), Corner.COLUMNS, depth=1)

@@ -43,8 +43,7 @@ def photograph_shard(folders: Iterable[Path], seed: int, start: Path | None) -> 
             continue
         picture = load_picture(label.file)
         pyramid, dice = Pyramid(picture), _dice(label)
-        for kind in ("dice", "stacks"):
-            made[kind] += _die_examples(pyramid, label, dice)
+        made["dice"] += _die_examples(pyramid, label, dice)
         placed = _placed(reader, picture, label, dice)
         if placed:
             scene, px_per_mm = placed

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.random import Generator
 
 from vision.arrays import Array, Picture
-from vision.crops import CARD_WH_MM, DIE_MM, INDEX_XY, framed, turns
+from vision.crops import CARD_WH_MM, DIE_MM, HALF_TURN, INDEX_XY, framed, turns
 from vision.reading import CARDS
 from vision.render.chance import any_colour, log_uniform, pick
 from vision.render.compose import Shadow, lay, placement, warped
@@ -59,6 +59,32 @@ def any_throw(
     )
 
 
+def any_close_clutter(rng: Generator, sources: Sources) -> Picture:
+    """A card or two pieces of clutter, at about three pixels a millimetre."""
+    picture, shadow = any_surface(rng, 384, sources.textures), any_shadow(rng, 50)
+    if rng.random() < 0.1:
+        things = [(sources.card(rng, pick(rng, CARDS)), float(CARD_WH_MM[0]))]
+    else:
+        things = [sources.clutter(rng) for _ in range(2)]
+    for sprite, width_mm in things:
+        _lay_anywhere(rng, picture, sprite, 3 * width_mm, shadow)
+    return photograph(rng, light_unevenly(rng, picture), 0.9)
+
+
+def _lay_anywhere(
+    rng: Generator,
+    picture: Picture,
+    sprite: Picture,
+    width_px: float,
+    shadow: Shadow,
+    owners: Picture | None = None,
+) -> Array:
+    at, middle = rng.uniform(0, len(picture), 2), np.array(sprite.shape[1::-1]) / 2
+    warp = placement(middle, at, width_px / sprite.shape[1], rng.uniform(0, 360))
+    lay(picture, sprite, warp, shadow, owners=owners)
+    return at
+
+
 def any_scene(
     rng: Generator, sources: Sources, props: Props, side_px: int, px_per_mm: float
 ) -> Scene:
@@ -70,11 +96,8 @@ def any_scene(
     def lay_clutter(largest_mm: float) -> None:
         sprite, width_mm = pick(rng, props.clutter)
         if width_mm <= largest_mm:
-            at, width_px = rng.uniform(0, side_px, 2), width_mm * px_per_mm
-            middle = np.array(sprite.shape[1::-1]) / 2
-            warp = placement(middle, at, width_px / sprite.shape[1], rng.uniform(0, 360))
-            lay(picture, sprite, warp, shadow, owners=owners)
-            clutter.append((*at, min(width_px * 0.8, 30 * px_per_mm)))
+            at = _lay_anywhere(rng, picture, sprite, width_mm * px_per_mm, shadow, owners)
+            clutter.append((*at, min(width_mm * 0.8, 30) * px_per_mm))
 
     for _ in range(pick(rng, (0, 1, 2, 3, 5))):
         lay_clutter(1000)
@@ -89,7 +112,7 @@ def any_scene(
 
     corners, cards, showing = [], [], []
     for owner, (card, warp) in enumerate(laid, 1):
-        for half_turn in (np.eye(3), np.array([(-1, 0, 1), (0, -1, 1), (0, 0, 1)])):
+        for half_turn in (np.eye(3), HALF_TURN):
             corner = warp @ half_turn
             # Perspective is judged over the quarter of the card that a crop shows.
             origin, across, down = warped(corner, np.array([(0, 0), (0.5, 0), (0, 0.5)]))

@@ -1,5 +1,6 @@
-"""Three networks learn from the same patches: a die's pose, its face, and what lies under it."""
+"""Two networks learn from the same patches: how a die lies, and what its top face shows."""
 
+import cv2
 import numpy as np
 import torch
 from numpy.random import Generator
@@ -7,7 +8,17 @@ from torch import Tensor
 from torch.nn import functional
 
 from vision.arrays import Array
-from vision.crops import SQUARE, Pyramid, apply, die_frames, face_frames, foreshortening, turns
+from vision.crops import (
+    CLOSE_UP,
+    SQUARE,
+    Grid,
+    Pyramid,
+    apply,
+    die_frames,
+    face_frames,
+    foreshortening,
+    turns,
+)
 from vision.outputs import (
     Die,
     Face,
@@ -37,10 +48,23 @@ def _face(examples: Array, faces: Array) -> tuple[Array, Array, Array, Array]:
     return values, examples["marks"][each], leans, np.arctan2(ups[:, 0], -ups[:, 1])
 
 
-def _cut(rng: Generator, examples: Array, frames: Array) -> Array:
+def _cut(rng: Generator, examples: Array, grid: Grid, frames: Array) -> Batch:
     pairs = zip(examples["patch"], frames[:, None], strict=True)
-    crops = np.concatenate([Pyramid(patch).cut(SQUARE, frame) for patch, frame in pairs])
-    return recoloured(rng, crops, 0.6)
+    crops = np.concatenate([Pyramid(patch).cut(grid, frame) for patch, frame in pairs])
+    points = cv2.resize(grid.points, None, fx=0.5, fy=0.5)
+    sketches = [
+        cv2.remap(sketch, cv2.transform(points, frame), None, cv2.INTER_LINEAR)  # type: ignore[call-overload]
+        for sketch, frame in zip(examples["sketch"], frames / 2 - [0, 0, 0.25], strict=True)
+    ]
+    return {"crops": recoloured(rng, crops, 0.6), "sketch": np.array(sketches, np.float32) / 255}
+
+
+def _sketch_cost(logits: Tensor, batch: Tensors, weights: tuple[int, int, int]) -> Tensor:
+    truth = batch["sketch"]
+    costs = functional.binary_cross_entropy_with_logits(
+        logits.view_as(truth), truth, reduction="none"
+    )
+    return (costs.mean((1, 2)) @ Tensor(weights) * truth.flatten(1).any(1)).mean()
 
 
 def _nearest_faces(examples: Array, leans: Array) -> Array:
@@ -48,29 +72,41 @@ def _nearest_faces(examples: Array, leans: Array) -> Array:
     return np.asarray(apply(examples["normals"], np.column_stack([leans, -upright])).argmax(1))
 
 
-def _as_found(rng: Generator, count: int) -> tuple[Array, Array, Array, Array]:
-    """Frames as rough as the finder's, with their angles, shifts and zooms."""
-    angles = rng.uniform(0, 2 * np.pi, count)
-    roughness = rng.choice([0.6, 1, 1, 2], count)
-    shifts = rng.normal(0, 0.055, (count, 2)) * roughness[:, None]
-    zooms = np.exp(rng.normal(0, 0.08, count) * roughness)
-    frames = die_frames(PATCH_MIDDLE + shifts * PATCH_DIE_PX, PATCH_DIE_PX * zooms, angles)
-    return frames, angles, shifts, zooms
+def _beneath(examples: Array) -> tuple[Array, Array]:
+    """How much shows of a die beneath each, in areas of a die, and where, in die sizes."""
+    masks = examples["sketch"][..., 2] * np.float32((2 / PATCH_DIE_PX) ** 2 / 255)
+    places, areas = np.linspace(-1, 1, masks.shape[1]), masks.sum((1, 2))
+    moments = np.column_stack([masks.sum(1) @ places, masks.sum(2) @ places])
+    return areas, moments / (areas[:, None] + 1e-6)
+
+
+def _as_found(rng: Generator, beneath: Array, beneath_xy: Array) -> tuple[Array, Array]:
+    """Shifts and zooms as rough as the finder's, which often takes a stack for one large die."""
+    count = len(beneath)
+    roughness, taken = rng.choice([0.6, 1, 1, 2], count), beneath * rng.uniform(-0.3, 1.3, count)
+    shifts = rng.normal(0, 0.05, (count, 2)) * roughness[:, None]
+    shifts += beneath_xy * (taken.clip(0) / (1 + beneath))[:, None]
+    return shifts, np.exp(rng.normal(0, 0.08, count) * roughness) * np.sqrt(1 + taken.clip(0))
 
 
 def _prepare_dice(rng: Generator, examples: Array) -> Batch:
     count = len(examples)
-    frames, angles, shifts, zooms = _as_found(rng, count)
+    beneath, beneath_xy = _beneath(examples)
+    angles, (shifts, zooms) = rng.uniform(0, 2 * np.pi, count), _as_found(rng, beneath, beneath_xy)
+    frames = die_frames(PATCH_MIDDLE + shifts * PATCH_DIE_PX, PATCH_DIE_PX * zooms, angles)
     # The hint is exact at a live table, far off for a cocked die, and absent for a photograph.
-    doubt = rng.choice([0.04, 0.15, 0.3], (count, 1))
+    doubt = rng.choice([0.02, 0.03, 0.15, 0.3], (count, 1))
     hints = examples["normals"][:, 0, :2] + rng.normal(0, 1, (count, 2)) * doubt
-    hints = np.clip(hints, -0.6, 0.6) * (rng.random((count, 1)) > 0.3)
+    hints = np.clip(hints, -0.6, 0.6) * (rng.random((count, 1)) > 0.25)
     values, marks, leans, turn = _face(examples, _nearest_faces(examples, hints))
 
     back, turn, kinds = turns(-angles), turn - angles, examples["kind"]
     posed = examples["has_pose"]
-    return {
-        "crops": _cut(rng, examples, frames),
+    # Nothing can be learned from a die that wholly hides the one beneath.
+    is_hidden = examples["is_stacked"] & (beneath < 0.015)
+    return _cut(rng, examples, SQUARE, frames) | {
+        "is_stacked": examples["is_stacked"] * 1.0,
+        "may_be_stacked": (kinds != Kind.NOTHING) * ~is_hidden * 1.0,
         "leans_xy": apply(back, hints),
         "kind": kinds,
         "value": values,
@@ -86,10 +122,10 @@ def _prepare_dice(rng: Generator, examples: Array) -> Batch:
     }
 
 
-def _value_costs(out: Tensor, batch: Tensors) -> Tensors:
+def _value_costs(out: Tensor, batch: Tensors, value_weight: float = 1) -> Tensors:
     return {
         "kind": choice_cost(out[:, Value.KIND], batch["kind"]),
-        "value": choice_cost(out[:, Value.VALUE], batch["value"]),
+        "value": value_weight * choice_cost(out[:, Value.VALUE], batch["value"]),
     }
 
 
@@ -97,14 +133,20 @@ def _value_worth(out: Tensor, batch: Tensors) -> Tensor:
     misses = chance_of_missing(out[:, Value.KIND], batch["kind"]) + chance_of_missing(
         out[:, Value.VALUE], batch["value"]
     )
-    return misses + torch.where(batch["kind"] == Kind.NOTHING, 0.04, 0.25) * (
+    return misses + torch.where(batch["kind"] == Kind.NOTHING, 0.04, 0.16) * (
         batch["kind"] != IGNORED
     )
 
 
 def _die_costs(out: Tensor, batch: Tensors) -> Tensors:
     outline = torch.cat([out[:, Die.CENTRE], out[:, Die.LOG_SIZE, None]], 1)
-    return _value_costs(out, batch) | {
+    # The face network has the last word on the value, and this one has much else to learn.
+    return _value_costs(out, batch, value_weight=0.5) | {
+        "sketch": _sketch_cost(out[:, Die.COLUMNS :], batch, (2, 1, 25)),
+        "stacked": 2.5
+        * functional.binary_cross_entropy_with_logits(
+            out[:, Die.STACKED], batch["is_stacked"], batch["may_be_stacked"]
+        ),
         "mark": 4 * distance_cost(out[:, Die.MARK], batch["mark"], batch["has_face"]),
         "lean": 4 * distance_cost(out[:, Die.LEAN], batch["lean"], batch["has_face"]),
         "outline": 2 * distance_cost(outline, batch["outline"], batch["is_posed"]),
@@ -112,6 +154,11 @@ def _die_costs(out: Tensor, batch: Tensors) -> Tensors:
         "quarter": 0.4
         * distance_cost(out[:, Die.QUARTER_TURN], batch["quarter turn"], batch["is_d6"]),
     }
+
+
+def _die_worth(out: Tensor, batch: Tensors) -> Tensor:
+    missed = (out[:, Die.STACKED].sigmoid() - batch["is_stacked"]).abs()
+    return 0.6 * _value_worth(out, batch) + missed * batch["may_be_stacked"]
 
 
 def _prepare_faces(rng: Generator, examples: Array) -> Batch:
@@ -138,8 +185,7 @@ def _prepare_faces(rng: Generator, examples: Array) -> Batch:
     values = np.where(is_between, Face.OFF_FACE, values)
     is_usable = examples["has_pose"] | (kinds == Kind.NOTHING)
     kinds, values = np.where(is_usable, [kinds, values], IGNORED)
-    return {
-        "crops": _cut(rng, examples, frames),
+    return _cut(rng, examples, CLOSE_UP, frames) | {
         "kind": kinds,
         "value": values,
         "lean": apply(turns(-turn), leans),
@@ -149,49 +195,27 @@ def _prepare_faces(rng: Generator, examples: Array) -> Batch:
 
 def _face_costs(out: Tensor, batch: Tensors) -> Tensors:
     lean = distance_cost(out[:, Face.LEAN], batch["lean"], batch["has_face"])
-    return _value_costs(out, batch) | {"lean": 3 * lean}
-
-
-def _prepare_stacks(rng: Generator, examples: Array) -> Batch:
-    frames, *_ = _as_found(rng, len(examples))
-    return {"crops": _cut(rng, examples, frames), "is_stacked": examples["is_stacked"] * 1.0}
-
-
-def _stack_costs(out: Tensor, batch: Tensors) -> Tensors:
-    return {"stacked": functional.binary_cross_entropy_with_logits(out[:, 0], batch["is_stacked"])}
-
-
-def _stack_worth(out: Tensor, batch: Tensors) -> Tensor:
-    return 0.4 + (out[:, 0].sigmoid() - batch["is_stacked"]).abs()
+    sketch = _sketch_cost(out[:, Face.COLUMNS :], batch, (1, 2, 0))
+    return _value_costs(out, batch) | {"lean": 1.5 * lean, "sketch": sketch}
 
 
 DIE = Lesson(
     network=networks.DieNetwork,
     examples="dice",
     batch_size=128,
-    steps=34_000,
+    steps=80_000,
     prepare=_prepare_dice,
     inputs=("crops", "leans_xy"),
     costs=_die_costs,
-    worth=_value_worth,
+    worth=_die_worth,
 )
 FACE = Lesson(
     network=networks.face_network,
     examples="dice",
     batch_size=128,
-    steps=42_000,
+    steps=90_000,
     prepare=_prepare_faces,
     inputs=("crops",),
     costs=_face_costs,
     worth=_value_worth,
-)
-STACK = Lesson(
-    network=networks.stack_network,
-    examples="stacks",
-    batch_size=128,
-    steps=18_000,
-    prepare=_prepare_stacks,
-    inputs=("crops",),
-    costs=_stack_costs,
-    worth=_stack_worth,
 )

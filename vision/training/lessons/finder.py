@@ -13,6 +13,7 @@ from vision.outputs import (
     FINDER_DIE_PX,
     STRIDE_PX,
     Finder,
+    by_cell,
 )
 from vision.training import networks
 from vision.training.examples import TILE_PX
@@ -70,6 +71,7 @@ def _prepare_tiles(rng: Generator, examples: Array) -> Batch:
 
 
 def _finder_costs(out: Tensor, batch: Tensors) -> Tensors:
+    out = by_cell(out).permute(0, 3, 1, 2)
     heat, logits = batch["heat"], out[:, :2]
     chance, is_peak = logits.sigmoid(), heat > 0.999
     focal = torch.where(
@@ -94,7 +96,7 @@ def _finder_costs(out: Tensor, batch: Tensors) -> Tensors:
 
 
 def _tile_worth(out: Tensor, batch: Tensors) -> Tensor:
-    heat, chance = batch["heat"], out[:, :2].sigmoid()
+    heat, chance = batch["heat"], by_cell(out).permute(0, 3, 1, 2)[:, :2].sigmoid()
     invented = (chance * (heat < 0.05) * batch["counted"]).amax((1, 2, 3))
     missed = ((0.6 - chance) * (heat > 0.999)).amax((1, 2, 3))
     return 0.15 + invented + missed
