@@ -6,7 +6,9 @@ python -m benchmarks.reader_pools [--count N] [--weights DIR]
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
+from random import Random
 
 import click
 import cv2
@@ -16,6 +18,11 @@ from numpy.random import Generator
 from benchmarks.material import PHOTOS
 from benchmarks.report import Report
 from benchmarks.throws import scattered, scattered_dice, through_a_lens
+from engine.position import Position
+from engine.prompts import Wanted
+from engine.registry import load_game
+from pi.table.claims import Held
+from pi.table.verdicts import doubt_about
 from vision.labels import labelled_pictures
 from vision.networks import SHIPPED_WEIGHTS
 from vision.pictures import load_picture
@@ -30,6 +37,15 @@ from vision.render.table import RenderedTable, ThrownDie
 
 TRAY_PX, TRAY_MM, SCALE = (800, 640), (15, 15, 185, 145), 4
 SHADOW = Shadow((5, 7), 5, 0.4)
+
+
+@cache
+def attack_roll() -> Wanted:
+    """What a hero's attack asks for, and so which doubts the table can let pass."""
+    position = Position.new(load_game("scion"))
+    for command in position.game.demo:
+        position = position.apply(command, Random(0)).position
+    return position.prompts[0].wanted[0]
 
 
 def any_tray(rng: Generator) -> RenderedTable:
@@ -61,13 +77,17 @@ class Pools:
             if die and die.value == value:
                 wrong.remove(die)
         is_whole = len(reading.dice) == len(values)
-        needs_no_tap = is_whole and all(die.sure and die.kind == "d10" for die in reading.dice)
+        held = [Held.of(die, 0, 0, TRAY_PX, lambda _: None) for die in reading.dice]
+        needs_no_tap = is_whole and not any(
+            d.kind != "d10" or doubt_about(d, attack_roll()) for d in held
+        )
         is_miscounted = successes([die.value for die in reading.dice]) != successes(values)
         self.throws.update(
             {
                 "all": 1,
                 "entirely right": is_whole and not wrong,
                 "with a sure, wrong die": any(die.sure for die in wrong),
+                "with every die sure": is_whole and all(die.sure for die in reading.dice),
                 "needing no tap": needs_no_tap,
                 "with a wrong count of successes before any tap": is_miscounted,
                 "with a wrong count of successes and no tap asked": is_miscounted and needs_no_tap,

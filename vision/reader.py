@@ -8,6 +8,7 @@ from vision.arrays import Array, Picture
 from vision.cards import CardReader
 from vision.crops import Pyramid
 from vision.dice import DiceReader
+from vision.die_looks import DieNetworks
 from vision.errors import PictureError
 from vision.finder import find_leads
 from vision.networks import SHIPPED_WEIGHTS, Network
@@ -21,9 +22,9 @@ _FARTHER = 0.72
 class Reader:
     def __init__(self, weights: Path = SHIPPED_WEIGHTS) -> None:
         names = "finder", "corner", "die", "face"
-        finder, corner, *for_dice = (Network(weights / f"{name}.onnx") for name in names)
-        self._finder, self._dice, self._cards = finder, DiceReader(*for_dice), CardReader(corner)
-        self._scale = ScaleSearch(finder, self._dice, self._cards)
+        self._finder, corner, die, face = (Network(weights / f"{name}.onnx") for name in names)
+        self._dice, self._cards = DiceReader(DieNetworks(die, face)), CardReader(corner)
+        self._scale = ScaleSearch(self._finder, self._dice, self._cards)
 
     def read(
         self, picture: Picture, px_per_mm: float | None = None, *, overhead: Overhead | None = None
