@@ -120,8 +120,20 @@ def rendered_pools(reader: Reader, report: Report, count: int) -> None:
         )
 
 
+def outline_of(square: np.ndarray) -> np.ndarray:
+    """A soft mask of the convex thing in the middle of a square."""
+    radii = np.hypot(*np.ogrid[-53.5:54, -53.5:54])
+    guesses = np.array([cv2.GC_FGD, cv2.GC_PR_FGD, cv2.GC_PR_BGD, cv2.GC_BGD], np.uint8)
+    cv2.setRNGSeed(0)
+    labels = guesses[np.digitize(radii, (26, 38, 49))]
+    cv2.grabCut(square, labels, None, None, None, 4, cv2.GC_INIT_WITH_MASK)
+    solid = cv2.morphologyEx(labels & 1, cv2.MORPH_OPEN, np.ones((5, 5)))
+    mask = cv2.fillConvexPoly(np.zeros(radii.shape), cv2.convexHull(cv2.findNonZero(solid)), 1)
+    return cv2.GaussianBlur(mask, (0, 0), 0.7)
+
+
 def cut_outs(reader: Reader) -> list[tuple[int, np.ndarray]]:
-    """Each lone real d10 with a soft rim of its own table. The reader only says where it is."""
+    """Each lone real d10, without its table. The reader only says where it is."""
     sprites = []
     for label in labelled_pictures(PHOTOS, "measure"):
         if [die.kind for die in label.dice] != ["d10"]:
@@ -132,10 +144,9 @@ def cut_outs(reader: Reader) -> list[tuple[int, np.ndarray]]:
             side = round(max(die.box[2:]) * 1.3)
             square = cv2.getRectSubPix(picture, (side, side), die.centre_xy)
             square = cv2.resize(square, (108, 108), interpolation=cv2.INTER_AREA)
-            alpha = np.clip((47 - np.hypot(*np.ogrid[-53.5:54, -53.5:54])) / 5, 0, 1)[..., None]
-            sprites.append(
-                (label.dice[0].value, np.dstack([square * alpha, alpha * 255]).astype(np.uint8))
-            )
+            alpha = outline_of(square)[..., None]
+            sprite = np.dstack([square * alpha, alpha * 255]).astype(np.uint8)
+            sprites.append((label.dice[0].value, sprite))
     return sprites
 
 
@@ -146,7 +157,13 @@ def composed_pools(reader: Reader, report: Report, count: int) -> None:
         places = scattered(rng, rng.integers(10, 21), TRAY_MM)
         dice = [pick(rng, sprites) for _ in places]
         for (_, sprite), at in zip(dice, places, strict=True):
-            lay(frame, sprite, placement(np.full(2, 53.5), at * SCALE, 1, rng.uniform(-20, 20)))
+            warp = placement(np.full(2, 53.5), at * SCALE, 1, rng.uniform(-20, 20))
+            lay(frame, sprite, warp, SHADOW)
+        # Each die was photographed near the lens's axis, so its tray goes in the middle of the view.
+        frame = cv2.copyMakeBorder(
+            frame, 328, 328, 752, 752, cv2.BORDER_CONSTANT, None, cv2.mean(frame)
+        )
+        places = [at + np.divide((752, 328), SCALE) for at in places]
         pools.add([value for value, _ in dice], places, reader.read(frame, SCALE))
     for name, share in pools.shares().items():
         report.note(f"throws of {len(sprites)} real cut-outs {name}", share, "%")

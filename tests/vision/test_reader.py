@@ -94,6 +94,24 @@ def test_a_stacked_die_is_not_sure(read):
     assert not any(die.sure for die in reading.dice)
 
 
+def test_a_row_of_printed_boxes_holds_no_sure_die(reader):
+    sheet = np.full((400, 800, 3), (95, 55, 85), np.uint8)
+    for n, mark in enumerate("W5g303KH4v2j"):
+        cv2.rectangle(sheet, (40 + 58 * n, 170), (92 + 58 * n, 222), (50, 50, 50), 5)
+        cv2.putText(sheet, mark, (55 + 58 * n, 207), cv2.FONT_HERSHEY_DUPLEX, 1, (190,) * 3, 2)
+    assert not any(die.sure for die in reader.read(cv2.blur(sheet, (3, 3)), 4).dice)
+
+
+def test_a_steep_face_is_not_sure_on_a_mere_guess_at_the_lens(reader):
+    table = RenderedTable((800, 640))
+    # Seen from far to its left, at the right of a picture that does not say so.
+    table.overhead = table.overhead._replace(x_px=-550, y_px=320)
+    dice = [ThrownDie("d10", n, 185, 25 * n, angle_deg=70 * n) for n in range(1, 6)]
+    reading = reader.read(table.draw(dice), 4)
+    assert len(reading.dice) == len(dice)
+    assert not any(die.sure and die.value == round(die.centre_xy[1] / 100) for die in reading.dice)
+
+
 def test_the_top_of_a_d10_is_found_in_the_corner_of_the_view(reader):
     table = RenderedTable((640, 320))
     table.overhead = table.overhead._replace(x_px=1152, y_px=648)
