@@ -159,7 +159,7 @@ def composed_pools(reader: Reader, report: Report, count: int) -> None:
         for (_, sprite), at in zip(dice, places, strict=True):
             warp = placement(np.full(2, 53.5), at * SCALE, 1, rng.uniform(-20, 20))
             lay(frame, sprite, warp, SHADOW)
-        # Each die was photographed near the lens's axis, so its tray goes in the middle of the view.
+        # Each die was photographed near the lens's axis, so the tray goes mid-view.
         frame = cv2.copyMakeBorder(
             frame, 328, 328, 752, 752, cv2.BORDER_CONSTANT, None, cv2.mean(frame)
         )
