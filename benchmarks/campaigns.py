@@ -6,6 +6,7 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
+from benchmarks.fights import new_game_after
 from engine.effects import effects_between
 from engine.position import Outcome, Position
 from engine.registry import load_game
@@ -19,9 +20,7 @@ _BOUT = 10
 def write_campaign(data: Path, game_id: str, commands: int, combatants: int = 0) -> None:
     """The demo's fight, after a history of real entries: one bout, wound back and repeated."""
     game, random = load_game(game_id), Random(7)
-    start = Position.new(game)
-    for command in game.demo:
-        start = start.apply(command, random).position
+    start = new_game_after(game, game.demo, random)
     if combatants:
         npc = next(name for name, sheet in game.templates.items() if sheet.npc)
         crowd = {"do": "add", "template": npc, "count": combatants - len(start.state.characters)}

@@ -1,9 +1,11 @@
 """A crowded fight in each game, and a plain way to play it."""
 
+from collections.abc import Iterable
 from random import Random
 from typing import Any
 
 from engine.effects import Json
+from engine.game import Game
 from engine.position import Position
 
 
@@ -18,6 +20,13 @@ def crowd(game: str, combatants: int) -> list[Json]:
         cast = dict.fromkeys(("eric", "horace", "donnie", "tigrillo", "brigitte", "yukiko"), 1)
         cast |= zip(("shinobi", "zombie", "thug"), counts, strict=True)
     return [{"do": "add", "template": key, "count": count} for key, count in cast.items()]
+
+
+def new_game_after(game: Game[Any], commands: Iterable[Json], random: Random) -> Position[Any]:
+    position = Position.new(game)
+    for command in commands:
+        position = position.apply(command, random).position
+    return position
 
 
 def next_command(position: Position[Any], random: Random) -> tuple[str, Json]:

@@ -15,10 +15,10 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
+from benchmarks.fights import new_game_after
 from benchmarks.material import PHOTOS
 from benchmarks.report import Report
 from benchmarks.throws import scattered, scattered_dice, through_a_lens
-from engine.position import Position
 from engine.prompts import Wanted
 from engine.registry import load_game
 from pi.table.claims import Held
@@ -42,10 +42,8 @@ SHADOW = Shadow((5, 7), 5, 0.4)
 @cache
 def attack_roll() -> Wanted:
     """What a hero's attack asks for, and so which doubts the table can let pass."""
-    position = Position.new(load_game("scion"))
-    for command in position.game.demo:
-        position = position.apply(command, Random(0)).position
-    return position.prompts[0].wanted[0]
+    game = load_game("scion")
+    return new_game_after(game, game.demo, Random(0)).prompts[0].wanted[0]
 
 
 def any_tray(rng: Generator) -> RenderedTable:

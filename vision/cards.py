@@ -1,9 +1,8 @@
 """Reads card corners, and joins the two corners of each card."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import compress, permutations
+from itertools import compress
 
 import cv2
 import numpy as np
@@ -74,7 +73,7 @@ class CardReader:
             is_legible = card.confidence > 0.5 and card.card not in CARDS[_FIRST_UNINDEXED:]
             if card.sure or is_legible or corner.score > 0.5:
                 partial.append(card)
-        return _each_once(whole + partial)
+        return _each_once(whole + partial) if partial else whole
 
     def _corners(self, pyramid: Pyramid, frames: Array, scores: Array) -> list[_Corner]:
         if not len(frames):
@@ -165,9 +164,7 @@ def _card(
 
 def _each_once(cards: list[SeenCard]) -> list[SeenCard]:
     """Less any that is another card over again, or the framed picture in a larger one's middle."""
-    if not any(
-        math.dist(a.centre_xy, b.centre_xy) < max(a.box[2:]) / 2 for a, b in permutations(cards, 2)
-    ):
+    if len(cards) < 2:
         return cards
     cards = sorted(cards, key=lambda card: (not card.sure, -card.confidence))
     outlines = np.array([card.corners_xy for card in cards])

@@ -86,11 +86,9 @@ class Pyramid:
     def cut(self, grid: Grid, frames: Array) -> Array:
         """(count, 2, 3) frames to (count, height, width, 3) crops."""
         crops = np.empty((len(frames), *grid.points.shape[:2], 3), np.uint8)
-        # Plain Python: numpy's own overhead would be most of the cost of so few numbers.
         by_halvings = defaultdict(list)
-        for n, ((a, b, _), (c, d, _)) in enumerate(frames.tolist()):
-            step_px = math.sqrt(abs(a * d - b * c)) * grid.step
-            by_halvings[int(math.log2(max(step_px / 0.8, 1)))].append(n)
+        for n, size_px in enumerate(sizes_of(frames).tolist()):
+            by_halvings[int(math.log2(max(size_px * grid.step / 0.8, 1)))].append(n)
         for halvings, alike in by_halvings.items():
             shrink = 0.5**halvings
             for start in range(0, len(alike), _CROPS_AT_ONCE):

@@ -96,7 +96,7 @@ def designate(step: ScionStep, command: Designate) -> None:
         raise IllegalCommandError(f"{leader.name} is not coordinating an assault.")
     if assault.struck:
         raise IllegalCommandError("The assault has begun: undo its attacks to change who is in it.")
-    members = [state.character(each).id for each in dict.fromkeys(command.allies)]
+    members = [each.id for each in state.named(command.allies)]
     if len(members) > (most := assault.successes * ATTACKERS_PER_SUCCESS):
         raise IllegalCommandError(f"{leader.name} can coordinate at most {most} attackers.")
     assault.members = [each for each in members if each != assault.target]

@@ -15,7 +15,7 @@ from vision.render.die_design import TILE_PX, TILE_PX_PER_UNIT, DieDesign
 @dataclass(frozen=True)
 class DieSprite:
     bgra: Picture  # colour already multiplied by alpha
-    sketch: Picture  # likewise, but only its edges, in blue, and its paint, in green
+    sketch: Picture | None  # likewise, but only its edges, in blue, and its paint, in green
     centre_xy: Array  # of the silhouette
     size_px: float  # the side of a square with the silhouette's area
     values: Array  # (faces,)
@@ -35,7 +35,9 @@ def resting(design: DieDesign, face: int, spin_deg: float, lean_xy_deg: Array) -
     return np.asarray(lean @ spin @ flat, np.float32)
 
 
-def draw_die(rng: Generator, design: DieDesign, rotation: Array, side_px: int) -> DieSprite:
+def draw_die(
+    rng: Generator, design: DieDesign, rotation: Array, side_px: int, *, is_sketched: bool = False
+) -> DieSprite:
     solid = design.solid
     px_per_unit = side_px / 2 / min(solid.radius, design.ball)
     faces = _Faces(design, rotation)
@@ -58,15 +60,11 @@ def draw_die(rng: Generator, design: DieDesign, rotation: Array, side_px: int) -
     bgra = np.zeros((side_px * side_px, 4), np.uint8)
     bgra[pixels, :3] = np.clip(colour.T * 255, 0, 255)
     bgra[pixels, 3] = 255
-    numbered, sketch = np.zeros((side_px, side_px), np.uint8), np.zeros_like(bgra)
-    numbered.flat[pixels] = face + 1
-    is_edge = cv2.morphologyEx(numbered, cv2.MORPH_GRADIENT, np.ones((3, 3))).flat[pixels] > 0
-    sketch[pixels] = 255 * np.column_stack([is_edge, paint, 0 * paint, np.ones_like(paint)])
     middle = (side_px - 1) / 2
     marks = (faces.normals - solid.numeral_drop * faces.ups)[:, :2] * px_per_unit + middle
     return DieSprite(
         bgra.reshape(side_px, side_px, 4),
-        sketch.reshape(side_px, side_px, 4),
+        _sketch(side_px, pixels, face, paint) if is_sketched else None,
         points[:2].mean(1) * px_per_unit + middle,
         len(pixels) ** 0.5,
         design.values,
@@ -74,6 +72,14 @@ def draw_die(rng: Generator, design: DieDesign, rotation: Array, side_px: int) -
         faces.ups,
         marks,
     )
+
+
+def _sketch(side_px: int, pixels: Array, face: Array, paint: Array) -> Picture:
+    numbered, sketch = np.zeros((side_px, side_px), np.uint8), np.zeros((side_px**2, 4), np.uint8)
+    numbered.flat[pixels] = face + 1
+    is_edge = cv2.morphologyEx(numbered, cv2.MORPH_GRADIENT, np.ones((3, 3))).flat[pixels] > 0
+    sketch[pixels] = 255 * np.column_stack([is_edge, paint, 0 * paint, np.ones_like(paint)])
+    return sketch.reshape(side_px, side_px, 4)
 
 
 class _Faces:

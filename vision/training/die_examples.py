@@ -59,7 +59,8 @@ def any_die(rng: Generator, sources: Sources) -> AnyDie:
     top = int(rng.choice(len(odds), p=odds / odds.sum()))
     lean = rng.normal(0, pick(rng, (7, 13, 13, 20)), 2)
     lean *= min(1, 45 / np.hypot(*lean))
-    sprite = draw_die(rng, design, resting(design, top, rng.uniform(0, 360), lean), 84)
+    rotation = resting(design, top, rng.uniform(0, 360), lean)
+    sprite = draw_die(rng, design, rotation, 84, is_sketched=True)
     return AnyDie(_KINDS.get(shape, Kind.OTHER), top, sprite)
 
 
@@ -117,6 +118,7 @@ def _posed(rng: Generator, die: AnyDie, others: list[AnyDie], ground: Picture) -
         if rng.random() < 0.05:
             lay_other(rng.uniform(0.4, 0.7), rng.uniform(0, 7), is_beneath=True)
     warp = lay_die(patch, die.sprite, PATCH_MIDDLE, PATCH_DIE_PX, rng.uniform(0, 360), shadow)
+    assert die.sprite.sketch is not None
     lay(sketch, die.sprite.sketch, _TO_SKETCH @ warp)
     for towards in crowd[:1]:
         lay_other(rng.uniform(0.95, 1.4), towards)

@@ -41,7 +41,7 @@ class FinderNetwork(nn.Module):
 
 
 class _Refined(nn.Module):
-    """Adds to its input, and at first adds nothing, so that depth does not slow the learning."""
+    """Adds to its input, and at first adds little, so that depth does not slow the learning."""
 
     def __init__(self, width: int) -> None:
         super().__init__()
